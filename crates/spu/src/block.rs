@@ -25,22 +25,32 @@ impl Block {
     }
 
     #[inline(always)]
-    pub fn read_from<S: Simd>(&mut self, simd: S, samples: &[i16]) {
-        let mut padded = [0; BLOCK_FRAMES];
-        padded[..samples.len()].copy_from_slice(samples);
-        for at in chunks(samples.len()) {
-            self.set(at, load_wide(simd, &padded, at));
+    pub fn widen<S: Simd>(&mut self, simd: S, samples: &[i16; BLOCK_FRAMES], frames: usize) {
+        for at in chunks(frames) {
+            self.set(at, load_wide(simd, samples, at));
         }
     }
 
-    /// Saturates to 16 bits.
+    /// Saturated to 16 bits.
+    #[inline(always)]
+    pub fn narrowed<S: Simd>(&self, simd: S, frames: usize) -> [i16; BLOCK_FRAMES] {
+        let mut samples = [0; BLOCK_FRAMES];
+        for at in chunks(frames) {
+            narrow(self.get(simd, at)).store_slice(&mut samples[at..at + LANES]);
+        }
+        samples
+    }
+
+    #[inline(always)]
+    pub fn read_from<S: Simd>(&mut self, simd: S, samples: &[i16]) {
+        let mut padded = [0; BLOCK_FRAMES];
+        padded[..samples.len()].copy_from_slice(samples);
+        self.widen(simd, &padded, samples.len());
+    }
+
     #[inline(always)]
     pub fn write_to<S: Simd>(&self, simd: S, samples: &mut [i16]) {
-        let mut padded = [0; BLOCK_FRAMES];
-        for at in chunks(samples.len()) {
-            narrow(self.get(simd, at)).store_slice(&mut padded[at..at + LANES]);
-        }
-        samples.copy_from_slice(&padded[..samples.len()]);
+        samples.copy_from_slice(&self.narrowed(simd, samples.len())[..samples.len()]);
     }
 }
 

@@ -29,6 +29,8 @@ pub struct Spu {
     buffers: Box<Buffers>,
 }
 
+type Insert<'a> = dyn FnMut(&mut Reverb, [&[i16]; 2], [&mut [i16]; 2]) + 'a;
+
 struct Buffers {
     voice: Workspace,
     /// What goes straight to the output, and what goes to the reverb as well.
@@ -94,11 +96,37 @@ impl Spu {
 
     /// Fills `out`, left and right. `cd` must be at least as long; without it the CD is silent.
     pub fn render(&mut self, cd: Option<[&[i16]; 2]>, out: [&mut [i16]; 2]) {
-        dispatch!(self.simd_level, simd => self.render_with(simd, cd, out));
+        self.dispatch(cd, out, None);
+    }
+
+    /// As [`Spu::render`], but `reverb` is called in place of [`Reverb::render`], with the send
+    /// and room for the wet signal. That is where a caller can fade it or let it sleep.
+    pub fn render_with(
+        &mut self,
+        cd: Option<[&[i16]; 2]>,
+        out: [&mut [i16]; 2],
+        mut reverb: impl FnMut(&mut Reverb, [&[i16]; 2], [&mut [i16]; 2]),
+    ) {
+        self.dispatch(cd, out, Some(&mut reverb));
+    }
+
+    fn dispatch(
+        &mut self,
+        cd: Option<[&[i16]; 2]>,
+        out: [&mut [i16]; 2],
+        insert: Option<&mut Insert>,
+    ) {
+        dispatch!(self.simd_level, simd => self.render_blocks(simd, cd, out, insert));
     }
 
     #[inline(always)]
-    fn render_with<S: Simd>(&mut self, simd: S, cd: Option<[&[i16]; 2]>, out: [&mut [i16]; 2]) {
+    fn render_blocks<S: Simd>(
+        &mut self,
+        simd: S,
+        cd: Option<[&[i16]; 2]>,
+        out: [&mut [i16]; 2],
+        mut insert: Option<&mut Insert>,
+    ) {
         let [left, right] = out;
         let total = left.len().min(right.len());
         let mut done = 0;
@@ -120,6 +148,7 @@ impl Spu {
             {
                 self.mix_cd(simd, [left, right]);
             }
+            self.run_reverb(simd, frames, insert.as_deref_mut());
             self.mix_output(simd, frames, [&mut left[span.clone()], &mut right[span]]);
             self.clock = self.clock.wrapping_add(frames as u32);
             done += frames;
@@ -170,9 +199,28 @@ impl Spu {
     }
 
     #[inline(always)]
+    fn run_reverb<S: Simd>(&mut self, simd: S, frames: usize, insert: Option<&mut Insert>) {
+        let Buffers { sent, wet, .. } = &mut *self.buffers;
+        let Some(insert) = insert else {
+            self.reverb.render_block(simd, frames, sent, wet);
+            return self.reverb.scale_block(simd, frames, wet);
+        };
+        let send = [sent[0].narrowed(simd, frames), sent[1].narrowed(simd, frames)];
+        let mut out = [[0; BLOCK_FRAMES]; 2];
+        let [left, right] = &mut out;
+        insert(
+            &mut self.reverb,
+            [&send[0][..frames], &send[1][..frames]],
+            [&mut left[..frames], &mut right[..frames]],
+        );
+        for (wet, out) in wet.iter_mut().zip(&out) {
+            wet.widen(simd, out, frames);
+        }
+    }
+
+    #[inline(always)]
     fn mix_output<S: Simd>(&mut self, simd: S, frames: usize, out: [&mut [i16]; 2]) {
         let Buffers { unsent, sent, wet, scratch, .. } = &mut *self.buffers;
-        self.reverb.render_block(simd, frames, sent, wet);
         for (side, out) in out.into_iter().enumerate() {
             let gains = self.main_volume[side].gains(simd, self.clock, frames, scratch);
             for at in chunks(frames) {

@@ -163,7 +163,7 @@ impl Cursor {
     pub fn mute_position(&self, wave: &Wave) -> Option<u32> {
         let Ending::MuteAt(mute_at) = wave.ending else { return None };
         let left = mute_at.saturating_sub(self.index);
-        (left < WINDOW_SAMPLES).then(|| (left as u32) << 12)
+        (left < WINDOW_SAMPLES).then_some((left as u32) << 12)
     }
 
     #[inline(always)]

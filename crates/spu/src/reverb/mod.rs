@@ -133,11 +133,26 @@ impl Reverb {
 
     /// The reverb on its own: fills `wet` with its output after vLOUT and vROUT.
     pub fn render(&mut self, input: [&[i16]; 2], wet: [&mut [i16]; 2]) {
-        dispatch!(self.simd_level, simd => self.render_with(simd, input, wet));
+        self.dispatch(input, wet, true);
+    }
+
+    /// As [`Reverb::render`], but before vLOUT and vROUT.
+    pub fn render_unscaled(&mut self, input: [&[i16]; 2], wet: [&mut [i16]; 2]) {
+        self.dispatch(input, wet, false);
+    }
+
+    fn dispatch(&mut self, input: [&[i16]; 2], wet: [&mut [i16]; 2], scaled: bool) {
+        dispatch!(self.simd_level, simd => self.render_blocks(simd, input, wet, scaled));
     }
 
     #[inline(always)]
-    fn render_with<S: Simd>(&mut self, simd: S, input: [&[i16]; 2], mut wet: [&mut [i16]; 2]) {
+    fn render_blocks<S: Simd>(
+        &mut self,
+        simd: S,
+        input: [&[i16]; 2],
+        mut wet: [&mut [i16]; 2],
+        scaled: bool,
+    ) {
         let total = input[0].len().min(input[1].len()).min(wet[0].len()).min(wet[1].len());
         let (mut send, mut out) = ([Block::ZERO; 2], [Block::ZERO; 2]);
         for start in (0..total).step_by(BLOCK_FRAMES) {
@@ -146,13 +161,16 @@ impl Reverb {
                 send.read_from(simd, &input[span.clone()]);
             }
             self.render_block(simd, span.len(), &send, &mut out);
+            if scaled {
+                self.scale_block(simd, span.len(), &mut out);
+            }
             for (out, wet) in out.iter().zip(&mut wet) {
                 out.write_to(simd, &mut wet[span.clone()]);
             }
         }
     }
 
-    /// `send` need not be saturated, and `wet` is not.
+    /// `send` need not be saturated.
     #[inline(always)]
     pub(crate) fn render_block<S: Simd>(
         &mut self,
@@ -166,13 +184,18 @@ impl Reverb {
             Model::Console => self.console.render(simd, &mut self.area, run, send, wet),
             Model::Emulator2003 => self.emulator2003.render(&mut self.area, run, send, wet),
         }
+        self.on_odd_frame ^= frames % 2 == 1;
+    }
+
+    /// Applies vLOUT and vROUT, without saturating.
+    #[inline(always)]
+    pub(crate) fn scale_block<S: Simd>(&self, simd: S, frames: usize, wet: &mut [Block; 2]) {
         let shift = self.model.unity_volume().ilog2();
         for (wet, volume) in wet.iter_mut().zip(self.out_volume) {
             for at in chunks(frames) {
                 wet.set(at, (wet.get(simd, at) * i32::from(volume)) >> shift);
             }
         }
-        self.on_odd_frame ^= frames % 2 == 1;
     }
 }
 
