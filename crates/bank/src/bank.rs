@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Program, Sample, Stream};
+use crate::{Program, Sample, Stream, Tone};
 
 /// The most ADPCM, of samples and streams together, that a bank holds.
 pub const MAX_BANK_BYTES: usize = 32 << 20;
@@ -52,6 +52,16 @@ impl Bank {
     /// The sound RAM that the samples would take on a console.
     pub fn ram_bytes(&self) -> usize {
         self.samples.iter().map(|sample| sample.adpcm.len()).sum()
+    }
+
+    /// Samples and streams together, which [`MAX_BANK_BYTES`] limits.
+    pub fn adpcm_bytes(&self) -> usize {
+        self.ram_bytes()
+            + self.streams.iter().map(|stream| stream.sound_groups.len()).sum::<usize>()
+    }
+
+    pub fn tones(&self) -> impl Iterator<Item = &Tone> {
+        self.programs.values().flat_map(|program| &program.tones)
     }
 
     /// The number of the program that plays when `number` is asked for: itself if it has tones,

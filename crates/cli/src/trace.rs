@@ -1,0 +1,38 @@
+//! `spume trace`
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use spume_bank::file;
+use spume_spu::RATE_HZ;
+use spume_spu::trace::Trace;
+
+use crate::output::WavOutput;
+
+const MAX_FILE_BYTES: usize = 256 << 20;
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Register writes and runs, one a line
+    trace: PathBuf,
+    /// The WAV file to write
+    #[arg(short, long)]
+    output: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let text = file::read(&args.trace, MAX_FILE_BYTES)?;
+    let mut inputs = vec![args.trace.clone()];
+    let load = |name: &str| {
+        let path = args.trace.with_file_name("").join(name);
+        let bytes = file::read(&path, MAX_FILE_BYTES).map_err(|e| std::io::Error::other(e.cause()));
+        inputs.push(path);
+        bytes
+    };
+    let trace = Trace::parse(&String::from_utf8_lossy(&text), load)
+        .with_context(|| args.trace.display().to_string())?;
+    let inputs: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
+    let mut wav = WavOutput::create(&args.output, &inputs, RATE_HZ, 2)?;
+    wav.write(&trace.render())?;
+    wav.finish()
+}
