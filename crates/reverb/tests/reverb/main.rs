@@ -1,0 +1,3 @@
+mod controller;
+mod settings;
+mod signals;
