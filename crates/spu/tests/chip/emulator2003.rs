@@ -1,4 +1,5 @@
 //! The second model against Neill Corlett's equations, in floating point and in his names.
+//! As in his notes, the buffer holds 16-bit samples.
 
 use std::collections::HashMap;
 
@@ -17,7 +18,7 @@ fn equations(mode: Mode, input: &[Vec<f64>; 2]) -> [Vec<f64>; 2] {
     let words = HashMap::from(words);
     let coef = |name: &str| f64::from(words[name] as i16) / 32768.0;
     let cells = mode.work_area_bytes() as isize / 2;
-    let mut buffer = vec![0.0; cells as usize];
+    let mut buffer = vec![0.0_f64; cells as usize];
     let input = input.each_ref().map(|side| filtered(side, 1.0));
     let mut wet = input.each_ref().map(|side| vec![0.0; side.len()]);
     for frame in (1..wet[0].len()).step_by(2) {
@@ -33,7 +34,7 @@ fn equations(mode: Mode, input: &[Vec<f64>; 2]) -> [Vec<f64>; 2] {
             (dest(1), fed * coef("IIR_ALPHA") + buffer[dest(0)] * (1.0 - coef("IIR_ALPHA")))
         });
         for (cell, value) in iir {
-            buffer[cell] = value;
+            buffer[cell] = value.trunc();
         }
         let mix = [0, 1].map(|side| {
             let tap =
@@ -43,7 +44,7 @@ fn equations(mode: Mode, input: &[Vec<f64>; 2]) -> [Vec<f64>; 2] {
             let fb_b = buffer[at("MIX_DEST_B", side, -offset("FB_SRC_B"))];
             let flipped = f64::from((words["FB_ALPHA"] ^ 0x8000) as i16) / 32768.0;
             let alpha = coef("FB_ALPHA");
-            [acc - fb_a * alpha, alpha * acc - fb_a * flipped - fb_b * coef("FB_X")]
+            [acc - fb_a * alpha, alpha * acc - fb_a * flipped - fb_b * coef("FB_X")].map(f64::trunc)
         });
         for (side, [a, b]) in mix.into_iter().enumerate() {
             (buffer[at("MIX_DEST_A", side, 0)], buffer[at("MIX_DEST_B", side, 0)]) = (a, b);
@@ -77,7 +78,7 @@ fn every_mode_follows_the_equations_to_within_rounding() {
                 exact.iter().any(|sample| sample.abs() > 800.0),
                 "{mode:?} is too quiet to tell"
             );
-            assert!(worst < 12.0, "{mode:?} is off by {worst}");
+            assert!(worst < 8.0, "{mode:?} is off by {worst}");
         }
     }
 }
