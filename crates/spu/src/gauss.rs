@@ -5,32 +5,30 @@ use fearless_simd::{Simd, i16x32, i32x16, prelude::*};
 use crate::block::{BLOCK_FRAMES, Block, LANES, chunks};
 use crate::wave::Window;
 
-/// Interpolates `frames` frames of `window` from `position` on, in 4096ths of a sample, and
-/// returns the position after them. Frames are read first and then weighed in vectors.
+/// Interpolates `window` at each frame's `position`, in 4096ths of a sample. All frames are read
+/// before any is weighed, since a vector load stalls on the small stores just before it.
 #[inline(always)]
 pub(crate) fn interpolate<S: Simd>(
     simd: S,
     window: &Window,
-    mut position: u32,
-    steps: impl Iterator<Item = u32>,
+    position: impl Fn(usize) -> u32,
+    frames: usize,
     taps: &mut Taps,
     out: &mut Block,
-) -> u32 {
-    let mut frames = 0;
-    for ((samples, weights), step) in taps.samples.iter_mut().zip(&mut taps.weights).zip(steps) {
-        // A block never spans more than 256 samples, so bytes do as indices and need no checks.
-        let index = usize::from((position >> 12) as u8);
-        samples.copy_from_slice(&window[index..index + 4]);
-        *weights = WEIGHTS[usize::from((position >> 4) as u8)];
-        position += step;
-        frames += 1;
+) {
+    for at in chunks(frames) {
+        for frame in at..at + LANES {
+            // A block never spans more than 256 samples, so bytes do as indices and need no checks.
+            let [phase, index, ..] = (position(frame) >> 4).to_le_bytes().map(usize::from);
+            taps.samples[frame].copy_from_slice(&window[index..index + 4]);
+            taps.weights[frame] = WEIGHTS[phase];
+        }
     }
     for at in chunks(frames) {
         let (early, late) = (taps.pair_sums(simd, at), taps.pair_sums(simd, at + LANES / 2));
         let (older, newer) = early.deinterleave(late);
         out.set(at, (older + newer) >> 1);
     }
-    position
 }
 
 /// The four samples and four weights of each frame in a block.

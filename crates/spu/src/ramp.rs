@@ -121,15 +121,20 @@ impl Ramp {
         levels: &mut [i32],
         stops: impl Fn(i32) -> bool,
     ) -> Option<usize> {
-        for (frame, out) in levels.iter_mut().enumerate() {
-            let due = self.next_step(*level, clock.wrapping_add(frame as u32));
-            let stepped = due.filter(|&(frames, _)| frames == 1);
-            *level = stepped.map_or(*level, |(_, next)| next);
-            *out = *level;
-            if stepped.is_some() && stops(*level) {
-                return Some(frame + 1);
+        let mut done = 0;
+        while let Some((wait, next)) = self.next_step(*level, clock.wrapping_add(done as u32))
+            && wait <= levels.len() - done
+        {
+            if wait > 1 {
+                levels[done..done + wait].fill(*level);
+            }
+            done += wait;
+            (*level, levels[done - 1]) = (next, next);
+            if stops(next) {
+                return Some(done);
             }
         }
+        levels[done..].fill(*level);
         None
     }
 }

@@ -146,9 +146,8 @@ impl Voice {
         if end.max(first) < frames {
             self.envelope = Envelope::default();
         }
-        let source = if self.noise { Some(&work.noise) } else { None };
         for at in chunks(frames) {
-            let samples = source.unwrap_or(&work.out).get(simd, at);
+            let samples = if self.noise { &work.noise } else { &work.out }.get(simd, at);
             work.out.set(at, (samples * work.levels.get(simd, at)) >> 15);
         }
     }
@@ -172,8 +171,9 @@ impl Voice {
         let window = self.cursor.window(wave);
         let Workspace { out, steps, taps, .. } = work;
         let (position, end) = if !modulated && self.wait_frames == 0 && mute_position.is_none() {
-            let steps = std::iter::repeat_n(step.into(), frames);
-            (interpolate(simd, window, start, steps, taps, out), frames)
+            let position = |frame| start + frame as u32 * u32::from(step);
+            interpolate(simd, window, position, frames, taps, out);
+            (position(frames), frames)
         } else {
             *steps = Block([step.into(); _]);
             if modulated {
@@ -183,10 +183,15 @@ impl Voice {
             if self.noise {
                 steps.0[self.wait_frames..].fill(0);
             }
-            let steps = steps.0[..frames].iter().map(|&step| step as u32);
-            let end =
-                mute_position.map_or(frames, |mute| frames_before(mute, start, steps.clone()));
-            (interpolate(simd, window, start, steps, taps, out), end)
+            let positions = &mut steps.0;
+            let mut next = start;
+            for slot in &mut positions[..frames] {
+                let step = std::mem::replace(slot, next as i32);
+                next += step as u32;
+            }
+            interpolate(simd, window, |frame| positions[frame] as u32, frames, taps, out);
+            let sounding = |mute| positions[..frames].partition_point(|&at| (at as u32) < mute);
+            (next, mute_position.map_or(frames, sounding))
         };
         self.cursor.seek(wave, position);
         end
@@ -200,10 +205,4 @@ fn modulate<S: Simd>(simd: S, pitch: u16, modulator: &Block, frames: usize, step
         let step = ((modulator.get(simd, at) + 0x8000) * i32::from(pitch as i16)) >> 15;
         steps.set(at, (step & 0xFFFF).min(i32::from(PITCH_LIMIT)));
     }
-}
-
-fn frames_before(limit: u32, start: u32, steps: impl Iterator<Item = u32>) -> usize {
-    let positions =
-        steps.scan(start, |position, step| Some(std::mem::replace(position, *position + step)));
-    positions.take_while(|&position| position < limit).count()
 }
