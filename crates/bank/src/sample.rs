@@ -86,7 +86,7 @@ impl Sample {
         let (blocks, ending) = self.pass();
         let mut blocks = blocks.to_vec();
         match ending {
-            Ending::Stops => {}
+            Ending::Stops => blocks.iter_mut().rev().take(1).for_each(|end| end[1] &= !FLAG_REPEAT),
             Ending::Loops { start_block } => blocks[start_block][1] |= FLAG_LOOP_START,
             Ending::Terminator => {
                 blocks.pop();

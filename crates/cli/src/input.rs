@@ -11,7 +11,6 @@ pub fn open(path: &Path) -> Result<Vec<Item>> {
 }
 
 /// Item number `chosen` of a file or, with none chosen, the first that `suits`, else the first.
-#[allow(dead_code)]
 pub fn open_item(path: &Path, chosen: Option<usize>, suits: fn(&Item) -> bool) -> Result<Item> {
     let mut items = open(path)?;
     let index = chosen.or_else(|| items.iter().position(suits)).unwrap_or(0);

@@ -1,5 +1,6 @@
 //! The `spume` program. Each subcommand is one file, with its `Args` and its `run`.
 
+mod convert;
 mod info;
 mod input;
 mod output;
@@ -17,6 +18,8 @@ use clap::error::ErrorKind;
 enum Command {
     /// List the samples, streams, banks and songs in a file
     Info(info::Args),
+    /// Write one item of a file in the format that OUT's extension names
+    Convert(convert::Args),
     /// Render a trace of register writes on the bare chip
     Trace(trace::Args),
 }
@@ -34,6 +37,7 @@ fn main() -> ExitCode {
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Info(args) => info::run(&args),
+        Command::Convert(args) => convert::run(&args),
         Command::Trace(args) => trace::run(&args),
     }
 }

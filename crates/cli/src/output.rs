@@ -1,5 +1,4 @@
 //! Outputs appear whole or not at all, and never in an input's place.
-#![allow(dead_code)]
 
 use std::fmt::Display;
 use std::io::{self, Write};

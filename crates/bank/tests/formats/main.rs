@@ -1,0 +1,5 @@
+mod files;
+mod made;
+mod native;
+mod samples;
+mod vag;
