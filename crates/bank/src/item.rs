@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use crate::{Bank, DEFAULT_ROOT_KEY, Error, Program, Result, Sample, Sound, Stream, Tone, Tuning};
+use crate::{
+    Bank, DEFAULT_ROOT_KEY, Error, Program, Result, Sample, Song, Sound, Stream, Tone, Tuning,
+};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
@@ -19,6 +21,7 @@ pub enum Content {
     Sample(Vec<Sample>),
     Stream(Stream),
     Bank(Bank),
+    Song(Song),
 }
 
 /// An item's figures, as `spume info` gives them.
@@ -55,6 +58,7 @@ impl Item {
                 samples: bank.samples.len(),
                 bytes: bank.adpcm_bytes(),
             },
+            Content::Song(song) => Summary::Song { notes: song.notes(), seconds: song.seconds() },
         }
     }
 

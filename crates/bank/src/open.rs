@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::{Content, Error, InFile, Item, Result, file, native, raw, vag};
+use crate::{Content, Error, InFile, Item, Result, file, native, raw, song, vag};
 
 /// The largest file that is read whole.
 pub const MAX_FILE_BYTES: usize = 1 << 30;
@@ -28,6 +28,8 @@ fn read_known(bytes: &[u8], name: &str, extension: &str) -> Result<Vec<Item>> {
         one(Content::Sample(vag::read(bytes, name)?))
     } else if bytes.starts_with(raw::APCM_MAGIC) {
         one(Content::Sample(raw::parse_apcm(bytes, name)?.0))
+    } else if song::midi::detect(bytes) {
+        one(Content::Song(song::midi::read(bytes)?))
     } else if extension == "spume" {
         one(Content::Bank(native::read(bytes)?))
     } else {
