@@ -4,6 +4,7 @@ mod convert;
 mod info;
 mod input;
 mod output;
+mod render;
 mod trace;
 
 use std::io;
@@ -20,6 +21,8 @@ enum Command {
     Info(info::Args),
     /// Write one item of a file in the format that OUT's extension names
     Convert(convert::Args),
+    /// Play a song on a bank, into a WAV file
+    Render(render::Args),
     /// Render a trace of register writes on the bare chip
     Trace(trace::Args),
 }
@@ -38,6 +41,7 @@ fn run(command: Command) -> anyhow::Result<()> {
     match command {
         Command::Info(args) => info::run(&args),
         Command::Convert(args) => convert::run(&args),
+        Command::Render(args) => render::run(&args),
         Command::Trace(args) => trace::run(&args),
     }
 }
