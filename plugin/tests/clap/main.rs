@@ -1,0 +1,6 @@
+//! The plugins, through the real CLAP wrapper in a host. An allocation in a callback aborts these.
+
+mod notes;
+mod params;
+mod rig;
+mod state;
