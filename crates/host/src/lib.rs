@@ -7,6 +7,7 @@ mod callbacks;
 mod event;
 mod plugin;
 mod processor;
+pub mod state;
 
 use std::path::Path;
 

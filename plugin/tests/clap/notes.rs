@@ -140,7 +140,7 @@ fn instances_do_not_affect_each_other() {
     let meddling =
         [on(60), controller(7, 3), other.typed("Reverb Mode", "Pipe").unwrap(), controller(120, 0)];
     second.render(1000, &meddling.map(|event| (9, event)), &[], &[512]).unwrap();
-    load_bank(&mut other, &sine_bank());
+    other.load_bank(&sine_bank()).unwrap();
     other.deactivate(second);
     drop(other);
     together.extend(first.render(alone.len() - 1000, &[], &[], &[512]).unwrap().remove(0));

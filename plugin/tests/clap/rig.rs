@@ -1,10 +1,8 @@
-//! What the tests share: plugins, saved states, a plain bank and measurements.
+//! What the tests share: plugins, a plain bank and measurements.
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
-use base64::prelude::*;
-use serde_json::Value;
-use spume_bank::{Bank, Content, Item, Sample, native};
+use spume_bank::{Bank, Content, Item, Sample};
 use spume_host::{Event, Library, Plugin};
 
 /// What key 60 plays in program 0 of [`sine_bank`]. Program 1 is an octave higher.
@@ -21,7 +19,7 @@ pub fn instrument() -> Plugin {
 /// An instrument with [`sine_bank`] and no reverb.
 pub fn sine_instrument() -> Plugin {
     let mut plugin = instrument();
-    load_bank(&mut plugin, &sine_bank());
+    plugin.load_bank(&sine_bank()).unwrap();
     plugin.set("Reverb Mode", "Off").unwrap();
     plugin
 }
@@ -39,30 +37,6 @@ pub fn sine_bank() -> Bank {
         bank.add_as_program(number, Item::new(name, Content::Sample(vec![sample]))).unwrap();
     }
     bank
-}
-
-/// A CLAP state is its length and then JSON.
-pub fn saved_json(plugin: &mut Plugin) -> Value {
-    serde_json::from_slice(&plugin.save().unwrap()[8..]).unwrap()
-}
-
-pub fn state_of(json: &Value) -> Vec<u8> {
-    let text = json.to_string();
-    [&(text.len() as u64).to_le_bytes(), text.as_bytes()].concat()
-}
-
-pub fn edit_state(plugin: &mut Plugin, edit: impl FnOnce(&mut Value)) {
-    let mut json = saved_json(plugin);
-    edit(&mut json);
-    plugin.load(&state_of(&json)).unwrap();
-}
-
-pub fn stored(bank: &Bank) -> String {
-    BASE64_STANDARD.encode(native::write(bank))
-}
-
-pub fn load_bank(plugin: &mut Plugin, bank: &Bank) {
-    edit_state(plugin, |json| json["fields"]["bank"] = stored(bank).into());
 }
 
 pub fn on(key: u8) -> Event {

@@ -7,6 +7,7 @@ use nice_plug::prelude::{GuiContextInner, ParamPtr, ParamSetter, Params, PluginA
 use serde_json::json;
 use spume_bank::native;
 use spume_engine::factory_bank;
+use spume_host::state::{state_of, stored};
 use spume_plugin::{Shared, Spume};
 
 use crate::rig::*;
@@ -42,7 +43,7 @@ fn a_real_vag_plays_at_its_own_pitch() {
         Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared/formats/files/PSn00bSDK/3dfx.vag");
     let bank = spume_bank::read_file(&path).unwrap().remove(0).into_bank().unwrap();
     let mut plugin = sine_instrument();
-    load_bank(&mut plugin, &bank);
+    plugin.load_bank(&bank).unwrap();
     let source: Vec<f32> = bank.samples[0].decode().into_iter().map(f32::from).collect();
     let played = plugin.bounce(bank.samples[0].rate_hz, 20000, &[(0, on(60))]).unwrap().remove(0);
     let dot = |a: &[f32], b: &[f32]| a.iter().zip(b).take(16000).map(|(a, b)| a * b).sum::<f32>();
@@ -70,13 +71,15 @@ fn saved_parameters_are_clamped_and_missing_ones_are_defaults() {
     for (name, text) in [("Tuning", "5"), ("Attack", "5")] {
         plugin.set(name, text).unwrap();
     }
-    edit_state(&mut plugin, |json| {
-        json["params"] = json!({
-            "output": {"f32": 1e30}, "voices": {"i32": -9999999}, "program_2": {"i32": 9999999},
-            "attack": {"string": "slow"}, "of_a_later_version": {"i32": 1},
-        });
-    });
-    let saved = saved_json(&mut plugin)["params"].take();
+    plugin
+        .edit_state(|json| {
+            json["params"] = json!({
+                "output": {"f32": 1e30}, "voices": {"i32": -9999999}, "program_2": {"i32": 9999999},
+                "attack": {"string": "slow"}, "of_a_later_version": {"i32": 1},
+            });
+        })
+        .unwrap();
+    let saved = plugin.saved_json().unwrap()["params"].take();
     assert_eq!(saved["output"], json!({"f32": 24.0}));
     assert_eq!(saved["voices"], json!({"i32": 1}));
     assert_eq!(saved["program_2"], json!({"i32": 255}));
@@ -103,11 +106,11 @@ fn unreadable_banks() -> [(String, &'static str); 4] {
 fn an_unreadable_bank_leaves_a_working_plugin_and_is_saved_as_it_was() {
     for (text, _) in unreadable_banks() {
         let mut plugin = sine_instrument();
-        edit_state(&mut plugin, |json| json["fields"]["bank"] = text.clone().into());
+        plugin.edit_state(|json| json["fields"]["bank"] = text.clone().into()).unwrap();
         assert!(peak(&play(&mut plugin, &[(0, on(60))])) > 0.01);
-        assert_eq!(saved_json(&mut plugin)["fields"]["bank"], text);
-        load_bank(&mut plugin, &sine_bank());
-        assert_eq!(saved_json(&mut plugin)["fields"]["bank"], stored(&sine_bank()));
+        assert_eq!(plugin.saved_json().unwrap()["fields"]["bank"], text);
+        plugin.load_bank(&sine_bank()).unwrap();
+        assert_eq!(plugin.saved_json().unwrap()["fields"]["bank"], stored(&sine_bank()));
     }
 }
 
@@ -130,7 +133,7 @@ fn an_unreadable_bank_is_named_until_the_user_replaces_it() {
 
 #[test]
 fn a_project_holds_the_factory_bank_and_shares_it_in_memory() {
-    let saved = saved_json(&mut instrument())["fields"]["bank"].as_str().unwrap().to_owned();
+    let saved = instrument().saved_json().unwrap()["fields"]["bank"].as_str().unwrap().to_owned();
     assert!(native::read(&BASE64_STANDARD.decode(&saved).unwrap()).unwrap() == *factory_bank());
     let [one, other] = [saved.clone(), stored(&sine_bank())].map(restored);
     other.deserialize_fields(&one.serialize_fields());
