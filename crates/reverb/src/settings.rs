@@ -1,7 +1,7 @@
 //! What the reverb should be, and the one way from there to its registers.
 
 use crate::taps::{Taps, UNIT_BYTES};
-use crate::{Echo, Mode, Model, Register, Registers, Shaping};
+use crate::{Echo, Mode, Model, Quantity, Register, Registers, Shaping};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Settings {
@@ -49,9 +49,9 @@ impl Settings {
     pub fn registers(&self) -> Registers {
         let mut registers = self.shaped_registers();
         for (register, offset) in Register::ALL.into_iter().zip(self.offsets) {
-            let (least, most) = if register.is_gain() { (-0x8000, 0x7FFF) } else { (0, 0xFFFF) };
+            let quantity = Quantity::of(register);
             registers[register] =
-                number(&registers, register).saturating_add(offset).clamp(least, most) as u16;
+                quantity.clamp(quantity.number(registers[register]).saturating_add(offset));
         }
         registers
     }
@@ -70,10 +70,9 @@ impl Settings {
 
     /// Sets the register's offset so that it holds `value`.
     pub fn set_register(&mut self, register: Register, value: u16) {
-        let shaped = self.shaped_registers();
-        let mut wanted = shaped;
-        wanted[register] = value;
-        self.offsets[register as usize] = number(&wanted, register) - number(&shaped, register);
+        let quantity = Quantity::of(register);
+        self.offsets[register as usize] =
+            quantity.number(value) - quantity.number(self.shaped_registers()[register]);
     }
 
     /// vLOUT and vROUT.
@@ -90,11 +89,6 @@ impl Settings {
     pub fn console_base(&self) -> u16 {
         ((self.work_area_bytes() / UNIT_BYTES) as u16).wrapping_neg()
     }
-}
-
-/// A register as the chip reads it: signed if it is a gain.
-fn number(registers: &Registers, register: Register) -> i32 {
-    if register.is_gain() { registers.gain(register) } else { registers[register].into() }
 }
 
 pub(crate) fn out_volume(depth: i32, offset: i32) -> i32 {

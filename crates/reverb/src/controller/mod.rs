@@ -17,11 +17,13 @@ use spume_spu::reverb::Reverb;
 use watch::Watch;
 
 /// 11.6 ms.
-pub(crate) const FADE_OUT_FRAMES: usize = 512;
+const FADE_OUT_FRAMES: usize = 512;
 pub(crate) const FADE_IN_FRAMES: usize = 256;
 const DEPTH_GLIDE_FRAMES: usize = 512;
 /// After this much silence the input is not in the middle of a sound.
 const PAUSE_FRAMES: usize = 16;
+/// A saturated sample loses a few steps to gains of 7FFFh on its way out.
+const CLIPPED_LEVEL: u16 = 0x7FF8;
 
 #[derive(Clone, Copy, PartialEq)]
 enum State {
@@ -83,6 +85,7 @@ pub struct Controller {
     paused_frames: usize,
     watch: Watch,
     offset_remover: OffsetRemover,
+    clipped: bool,
     simd_level: Level,
 }
 
@@ -116,6 +119,7 @@ impl Controller {
             paused_frames: PAUSE_FRAMES,
             watch: Watch::new(),
             offset_remover: OffsetRemover::default(),
+            clipped: false,
             simd_level,
         }
     }
@@ -186,6 +190,11 @@ impl Controller {
     /// It takes some working out, so ask again only after a change.
     pub fn tail_frames(&self) -> Option<u32> {
         Some(watch::longest_frames(&self.wanted.taps())? + FADE_OUT_FRAMES as u32)
+    }
+
+    /// Whether the reverb has met the limit of 16 bits since the last call, before vLOUT and vROUT.
+    pub fn take_clipped(&mut self) -> bool {
+        std::mem::take(&mut self.clipped)
     }
 
     /// Fills `wet` with the reverb of `send`, after vLOUT and vROUT. All four are of one length.
@@ -292,6 +301,11 @@ impl Controller {
         } else {
             self.feed(reverb, send, [left, right]);
         }
+        let peak = left
+            .iter()
+            .zip(&*right)
+            .fold(0, |peak, (l, r)| l.unsigned_abs().max(r.unsigned_abs()).max(peak));
+        self.clipped |= peak >= CLIPPED_LEVEL;
         self.offset_remover.process([left, right], self.in_force.builds_offset);
         let last_fed =
             if self.hears(send) { (0..frames).rfind(|at| sounds(send, *at)) } else { None };
