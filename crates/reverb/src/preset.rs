@@ -37,6 +37,8 @@ pub struct Preset {
     pub width: f32,
 }
 
+pub const MODELS: [Model; 2] = [Model::Console, Model::Emulator2003];
+
 pub fn model_name(model: Model) -> &'static str {
     match model {
         Model::Console => "Console",
@@ -144,11 +146,7 @@ impl Preset {
             "name" => self.name = text()?.to_owned(),
             "about" => self.about = text()?.to_owned(),
             "mode" => *mode = choose(text()?, Mode::ALL, |mode| mode.name())?,
-            "model" => {
-                *model = choose(text()?, [Model::Console, Model::Emulator2003], |model| {
-                    model_name(*model)
-                })?
-            }
+            "model" => *model = choose(text()?, MODELS, |model| model_name(*model))?,
             "size" => shaping.size = percent(Shaping::SIZES)?,
             "decay" => shaping.decay = percent(Shaping::DECAYS)?,
             "damping" => shaping.damping = percent(Shaping::AMOUNTS)?,

@@ -75,9 +75,13 @@ impl<'a> Taps<'a> {
 
     /// How long ago the sample at this address was written.
     fn age_units(&self, address: i32) -> i32 {
-        let ages =
-            WRITES.map(|write| (self.at(write) - address - 1).rem_euclid(self.ring_units) + 1);
-        ages.into_iter().fold(self.ring_units, i32::min)
+        let age = |write: Register| self.at(write) - address - 1;
+        // The usual ring, the whole memory, needs no division.
+        let ages = match self.ring_units {
+            MEMORY_UNITS => WRITES.map(|write| age(write).rem_euclid(MEMORY_UNITS)),
+            ring_units => WRITES.map(|write| age(write).rem_euclid(ring_units)),
+        };
+        ages.into_iter().fold(i32::MAX, i32::min) + 1
     }
 
     fn all_pass_units(&self, pass: &AllPass) -> i32 {

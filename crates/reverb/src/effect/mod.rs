@@ -46,6 +46,11 @@ impl Mix {
     pub const GAINS: RangeInclusive<f32> = 0.0..=16.0;
     pub const PRE_DELAYS_SECONDS: RangeInclusive<f32> = 0.0..=0.5;
     pub const WIDTHS: RangeInclusive<f32> = 0.0..=2.0;
+
+    /// The factor for a level. At 0 dB it is exactly 1.
+    pub fn gain(decibels: f32) -> f32 {
+        (decibels * (std::f32::consts::LOG2_10 / 20.0)).exp2()
+    }
 }
 
 /// Peaks, where 1 is full scale.
@@ -151,7 +156,7 @@ impl Effect {
     /// How many host frames after the last input the output is silence, at most. `None` if it may never be.
     pub fn tail_frames(&self) -> Option<u64> {
         let chip_frames = u64::from(self.wet_path.controller.tail_frames()?)
-            + self.wet_path.pre_delay.frames() as u64;
+            + self.wet_path.pre_delay.wanted_frames() as u64;
         Some(
             (chip_frames * u64::from(self.host_rate)).div_ceil(CHIP_RATE.into())
                 + 2 * self.latency() as u64,

@@ -34,7 +34,7 @@ impl PreDelay {
         }
     }
 
-    pub fn frames(&self) -> usize {
+    pub fn wanted_frames(&self) -> usize {
         self.wanted_frames
     }
 
