@@ -139,7 +139,8 @@ impl Preset {
 
     fn take(&mut self, key: &str, value: &Value) -> Result<(), String> {
         let text = || value.as_str().ok_or("must be text in quotes");
-        let percent = |range: RangeInclusive<f32>| scaled(value, range, 100.0);
+        let number = value.as_float().or(value.as_integer().map(|number| number as f64));
+        let percent = |range: RangeInclusive<f32>| scaled(number, &range, 100.0);
         let Settings { mode, model, echo, shaping, depth_offsets, .. } = &mut self.settings;
         match key {
             "format" => drop(whole(value, 1..=FORMAT)?),
@@ -155,7 +156,7 @@ impl Preset {
             "feedback" => echo.feedback = Some(whole(value, 0..=127)? as u8),
             "sync" => echo.sync = choose(text()?, TempoSync::all(), |sync| sync.name())?,
             "pre_delay_ms" => {
-                self.pre_delay_seconds = scaled(value, Mix::PRE_DELAYS_SECONDS, 1000.0)?
+                self.pre_delay_seconds = scaled(number, &Mix::PRE_DELAYS_SECONDS, 1000.0)?
             }
             "width" => self.width = percent(Mix::WIDTHS)?,
             "registers" => drop(value.as_table().ok_or("must be a section, headed [registers]")?),
@@ -244,9 +245,8 @@ fn whole(value: &Value, range: RangeInclusive<i64>) -> Result<i64, String> {
         .ok_or_else(|| format!("must be a whole number from {} to {}", range.start(), range.end()))
 }
 
-/// A number that the file holds times `scale`.
-fn scaled(value: &Value, range: RangeInclusive<f32>, scale: f32) -> Result<f32, String> {
-    let number = value.as_float().or(value.as_integer().map(|number| number as f64));
+/// Takes a number that a person gave `scale` times as large, as in per cent.
+pub fn scaled(number: Option<f64>, range: &RangeInclusive<f32>, scale: f32) -> Result<f32, String> {
     let number =
         number.map(|number| unscale(number, scale)).filter(|number| range.contains(number));
     number.ok_or_else(|| {

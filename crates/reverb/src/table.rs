@@ -105,15 +105,24 @@ impl Table {
         settings
     }
 
-    fn slot(&mut self, name: &str) -> Option<&mut Option<u16>> {
-        let others =
-            [("vLOUT", "vROUT")].into_iter().flat_map(<[&str; 2]>::from).zip(&mut self.out_volume);
+    /// Reads `NAME=VALUE`, with the value in any form that [`Quantity::parse`] takes.
+    pub fn of_one(text: &str) -> Result<Self, &'static str> {
+        let (name, value) = text.split_once('=').ok_or("must be NAME=VALUE")?;
+        let mut table = Self::default();
+        let (slot, quantity) = table.slot(name.trim()).ok_or("no register has this name")?;
+        *slot = Some(quantity.parse(value).ok_or("not a 16-bit value")?);
+        Ok(table)
+    }
+
+    fn slot(&mut self, name: &str) -> Option<(&mut Option<u16>, Quantity)> {
+        let is = |own: &str| own.eq_ignore_ascii_case(name);
         match register_named(name) {
-            Some(register) => Some(&mut self.registers[register as usize]),
-            None => others
-                .chain([("mBASE", &mut self.base)])
-                .find(|(own, _)| own.eq_ignore_ascii_case(name))
-                .map(|(_, slot)| slot),
+            Some(register) => {
+                Some((&mut self.registers[register as usize], Quantity::of(register)))
+            }
+            None if is("vLOUT") => Some((&mut self.out_volume[0], Quantity::Gain)),
+            None if is("vROUT") => Some((&mut self.out_volume[1], Quantity::Gain)),
+            None => is("mBASE").then_some((&mut self.base, Quantity::Base)),
         }
     }
 }
@@ -165,7 +174,7 @@ impl FromStr for Table {
 
         let mut table = Self::default();
         for (name, value) in names.iter().zip(values(&named)?) {
-            if table.slot(name.text).and_then(|slot| slot.replace(value)).is_some() {
+            if table.slot(name.text).and_then(|(slot, _)| slot.replace(value)).is_some() {
                 return Err(TableError::Twice { line: name.line, name: name.text.to_owned() });
             }
         }

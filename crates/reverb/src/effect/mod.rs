@@ -165,7 +165,7 @@ impl Effect {
 
     /// Whether the output is silence until there is input.
     pub fn is_silent(&self) -> bool {
-        self.wet_path.is_idle() && self.silent_frames >= self.latency()
+        self.wet_path.is_idle() && self.silent_frames > self.latency()
     }
 
     /// The peaks since the last call.
