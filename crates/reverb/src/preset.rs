@@ -188,7 +188,9 @@ impl Preset {
 
     /// The text of its file, with only what differs from the mode.
     pub fn write(&self) -> String {
-        let Settings { mode, model, echo, shaping, depth_offsets, base, .. } = self.settings;
+        // At the tempo at which it will be read, so that the offsets come back the same.
+        let settings = Self::new("", &self.settings).settings;
+        let Settings { mode, model, echo, shaping, depth_offsets, base, .. } = settings;
         let mut text = String::new();
         let mut line = |is_needed: bool, key: &str, value: &dyn Display| {
             if is_needed {
@@ -218,10 +220,9 @@ impl Preset {
             line(offset != 0, key, &offset);
         }
 
-        let registers = self.settings.registers();
-        let moved = Register::ALL
-            .into_iter()
-            .filter(|register| self.settings.offsets[*register as usize] != 0);
+        let registers = settings.registers();
+        let moved =
+            Register::ALL.into_iter().filter(|register| settings.offsets[*register as usize] != 0);
         let values =
             moved.map(|register| (register.name(), Quantity::of(register), registers[register]));
         let lines: String = values

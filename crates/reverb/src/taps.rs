@@ -45,15 +45,17 @@ impl<'a> Taps<'a> {
         self.registers[register].into()
     }
 
+    pub fn highest_unit(&self) -> u16 {
+        self.registers.0[MLSame as usize..=MRApf2 as usize].iter().fold(0, |a, b| a.max(*b))
+    }
+
     /// The least ring that holds every tap, or the whole ring if that is smaller.
     pub fn span_units(&self) -> u32 {
-        let highest =
-            self.registers.0[MLSame as usize..=MRApf2 as usize].iter().fold(0, |a, b| a.max(*b));
         let lowest = ALL_PASSES
             .iter()
             .flat_map(|pass| pass.lines.map(|line| self.at(line) - self.at(pass.delay)))
             .fold(0, i32::min);
-        (i32::from(highest) - lowest + 1).min(self.ring_units) as u32
+        (i32::from(self.highest_unit()) - lowest + 1).min(self.ring_units) as u32
     }
 
     /// The longest that a sound can stay in the work area unheard and still come out.

@@ -40,6 +40,7 @@ struct Setup {
     mode: Mode,
     model: Model,
     registers: Registers,
+    offsets: [i32; 32],
     base: u16,
     is_deaf: bool,
     builds_offset: bool,
@@ -47,13 +48,14 @@ struct Setup {
 
 impl Setup {
     fn new(settings: &Settings) -> Self {
-        let Settings { mode, model, base, .. } = *settings;
+        let Settings { mode, model, offsets, base, .. } = *settings;
         let registers = settings.registers();
         let taps = Taps::new(&registers, base);
         Self {
             mode,
             model,
             registers,
+            offsets,
             base,
             is_deaf: taps.is_deaf(),
             builds_offset: taps.builds_offset(),
@@ -244,6 +246,13 @@ impl Controller {
         }
         if self.wanted.base != self.in_force.base {
             reverb.set_base(self.wanted.base);
+        }
+        // Above the taps lies sound from a turn of the ring ago. A register sweeps into that, as on
+        // the chip, but a larger size or a slower tempo is not to bring it back.
+        if self.wanted.base == 0 && self.wanted.offsets == self.in_force.offsets {
+            reverb.silence_units(
+                self.in_force.taps().highest_unit()..self.wanted.taps().highest_unit(),
+            );
         }
         reverb.set_model(self.wanted.model);
         reverb.set_registers(&self.wanted.registers);

@@ -135,6 +135,15 @@ fn nothing_of_the_old_sound_comes_back() {
 }
 
 #[test]
+fn a_longer_time_does_not_bring_back_sound_from_a_turn_of_the_memory_ago() {
+    let mut rig = Rig::new(&echo(10, 0));
+    let faint = |frames| [vec![1; frames], vec![1; frames]];
+    rig.play(&join(&[noise(3 * SECOND), faint(10 * SECOND)]));
+    rig.controller.set(&echo(127, 0));
+    assert!(rig.play(&faint(2 * SECOND)).iter().all(|side| peak(side) < 5));
+}
+
+#[test]
 fn a_note_on_the_beat_of_a_mode_change_keeps_its_reverb() {
     let mut rig = Rig::new(&Settings::of(Mode::Hall));
     rig.play(&join(&[noise(5000), silence(1000)]));

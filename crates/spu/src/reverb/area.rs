@@ -3,6 +3,8 @@
 //! The work area runs from mBASE to the end of the memory. Every tap moves on by one cell a step,
 //! and wraps inside the area.
 
+use std::ops::Range;
+
 use super::lookahead::lookahead_steps;
 use super::{Register, Registers};
 use crate::RAM_BYTES;
@@ -73,6 +75,18 @@ impl Area {
     pub fn clear(&mut self) {
         if std::mem::take(&mut self.written) {
             self.memory.fill(0);
+        }
+    }
+
+    pub fn silence_units(&mut self, units: Range<u16>) {
+        if self.written && !units.is_empty() {
+            let area = &mut self.memory[self.base_cell as usize..CELLS];
+            let count = (units.len() * CELLS_PER_UNIT as usize).min(area.len());
+            let start = (self.cursor as usize + usize::from(units.start) * CELLS_PER_UNIT as usize)
+                % area.len();
+            let wrapped = (start + count).saturating_sub(area.len());
+            area[start..start + count - wrapped].fill(0);
+            area[..wrapped].fill(0);
         }
     }
 

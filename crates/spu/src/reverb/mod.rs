@@ -8,6 +8,8 @@ mod lookahead;
 mod modes;
 mod registers;
 
+use std::ops::Range;
+
 use fearless_simd::{Level, Simd, dispatch};
 use serde::{Deserialize, Serialize};
 
@@ -99,6 +101,11 @@ impl Reverb {
     pub fn clear(&mut self) {
         self.area.clear();
         self.clear_filters();
+    }
+
+    /// Silences the cells that these values of an address register now point at. No chip can.
+    pub fn silence_units(&mut self, units: Range<u16>) {
+        self.area.silence_units(units);
     }
 
     fn clear_filters(&mut self) {
