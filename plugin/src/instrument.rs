@@ -33,6 +33,9 @@ impl Spume {
     fn follow_params(&mut self) {
         if self.params.changes.take() {
             self.engine.set_settings(&self.params.settings());
+            if self.params.reverb.take_clear() {
+                self.engine.clear_reverb();
+            }
         }
     }
 }
@@ -97,6 +100,7 @@ impl Plugin for Spume {
         let [left, right] = buffer.as_slice() else {
             return ProcessStatus::Error("the output is not stereo");
         };
+        self.params.reverb.follow_tempo(context.transport());
         self.follow_params();
         let mut done = 0;
         while let Some(event) = context.next_event() {

@@ -1,8 +1,10 @@
 //! Spume's plugins: parameters, saved state, host glue and editors. The sound is the engine's.
 
 pub mod editor;
+mod effect;
 mod fault;
 mod instrument;
+mod meters;
 mod notes;
 pub mod params;
 mod shared;
@@ -10,9 +12,11 @@ mod state;
 
 use nice_plug::prelude::*;
 
+pub use effect::SpumeReverb;
 pub use instrument::Spume;
+pub use meters::Meters;
 pub use shared::Shared;
 
 // Hosts that load one plugin from a bundle take the first.
-nice_export_clap!(Spume);
-nice_export_vst3!(Spume);
+nice_export_clap!(Spume, SpumeReverb);
+nice_export_vst3!(Spume, SpumeReverb);

@@ -72,6 +72,10 @@ impl Console {
         self.follow_reverb();
     }
 
+    pub fn clear_reverb(&mut self) {
+        self.reverb.clear();
+    }
+
     pub fn obey(&mut self, command: Command) {
         match command {
             Command::Event(event) => {

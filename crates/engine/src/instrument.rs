@@ -111,6 +111,11 @@ impl Instrument {
         self.console.set_settings(settings);
     }
 
+    /// Fades the reverb's tail out, and leaves the notes alone.
+    pub fn clear_reverb(&mut self) {
+        self.console.clear_reverb();
+    }
+
     pub fn handle(&mut self, event: Event) {
         self.receive();
         self.console.obey(Command::Event(event));

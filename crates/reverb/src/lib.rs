@@ -21,7 +21,7 @@ pub use echo::{Echo, TempoSync};
 pub use effect::{Effect, Levels, Mix};
 pub use plot::TailPlot;
 pub use preset::{MODELS, Preset, PresetError, choose, model_name, scaled, text_of};
-pub use ramp::nearest_i16;
+pub use ramp::{Ramp, nearest_i16};
 pub use settings::Settings;
 pub use shaping::Shaping;
 pub use spume_resample::{CHIP_RATE, HOST_RATES};

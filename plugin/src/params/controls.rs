@@ -23,10 +23,14 @@ impl Changes {
         self.0.load(Ordering::Relaxed) && self.0.swap(false, Ordering::Acquire)
     }
 
+    pub fn mark(&self) {
+        self.0.store(true, Ordering::Release);
+    }
+
     /// For a parameter's `with_callback`.
     pub fn callback<T>(&self) -> Arc<dyn Fn(T) + Send + Sync> {
-        let changed = self.0.clone();
-        Arc::new(move |_| changed.store(true, Ordering::Release))
+        let changes = self.clone();
+        Arc::new(move |_| changes.mark())
     }
 
     /// Shown to one decimal place.
@@ -87,7 +91,7 @@ pub fn typed_number(text: &str) -> Option<(f32, &str)> {
 }
 
 /// A value in `unit`, with or without it. Times may also be typed in seconds.
-fn typed_quantity(text: &str, unit: &str) -> Option<f32> {
+pub(super) fn typed_quantity(text: &str, unit: &str) -> Option<f32> {
     let (number, typed_unit) = typed_number(text)?;
     let in_seconds = unit.trim() == "ms" && typed_unit.to_lowercase().starts_with('s');
     Some(if in_seconds { number * 1000.0 } else { number })

@@ -1,6 +1,7 @@
 //! Host parameters. Projects store their ids and automate their ranges, so both are for life.
 
 mod controls;
+mod effect;
 mod part;
 mod reverb;
 
@@ -10,8 +11,9 @@ use nice_plug::prelude::*;
 use spume_engine::{EnvelopeOffsets, Settings};
 
 pub use controls::{Changes, typed_number};
+pub use effect::EffectParams;
 pub use part::PartParams;
-pub use reverb::ReverbParams;
+pub use reverb::{RegisterParams, ReverbControls, ReverbParams};
 
 use crate::Shared;
 
@@ -78,7 +80,7 @@ impl InstrumentParams {
             parts: std::array::from_fn(|part| {
                 PartParams::new(part as u8, default.programs[part], &changes, shared.remote())
             }),
-            reverb: ReverbParams::new(&changes, &default.reverb),
+            reverb: ReverbParams::new(&changes, &default.reverb, "Reverb "),
             shared,
             changes,
         }

@@ -2,5 +2,6 @@
 
 mod notes;
 mod params;
+mod reverb;
 mod rig;
 mod state;
