@@ -1,9 +1,12 @@
 //! The effect, and the reverb parameters that it shares with the instrument.
 
+use nice_plug::prelude::ParamSetter;
 use spume_host::{Audio, Event, Plugin};
-use spume_reverb::{Mode, Register, Registers};
+use spume_plugin::params::EffectParams;
+use spume_reverb::{Mode, Preset, Register, Registers, Table, TableStyle};
 use spume_spu::reverb::Reverb;
 
+use crate::gestures::Gestures;
 use crate::rig::*;
 
 fn effect(typed: &[(&str, &str)]) -> Plugin {
@@ -201,4 +204,22 @@ fn a_project_reopens_with_the_same_reverb() {
     let [first, second] =
         [first, second].map(|mut plugin| through(&mut plugin, 48000, 9000, &noise(1000), &[]));
     assert!(first == second && peak(&first[0][5000..]) > 0.01);
+}
+
+#[test]
+fn presets_and_tables_become_parameter_values_exactly_and_leave_the_levels() {
+    let (params, host) = (EffectParams::default(), Gestures::default());
+    let (setter, wet) = (ParamSetter::new(&host), params.mix().wet);
+    for preset in Preset::built_in() {
+        params.apply_preset(preset, &setter);
+        assert_eq!(Preset { about: preset.about.clone(), ..params.preset(&preset.name) }, *preset);
+        host.0.lock().unwrap().clear();
+        params.apply_preset(preset, &setter);
+        assert!(host.0.lock().unwrap().is_empty(), "{} moved twice", preset.name);
+
+        let table: Table = TableStyle::Rows.write(&preset.settings).parse().unwrap();
+        params.reverb.apply(&table.applied_to(&params.reverb.settings()), &setter);
+        assert_eq!(params.reverb.settings().registers(), preset.settings.registers());
+    }
+    assert_eq!(params.mix().wet, wet);
 }

@@ -1,15 +1,16 @@
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use base64::prelude::*;
-use nice_plug::prelude::{GuiContextInner, ParamPtr, ParamSetter, Params, PluginApi, PluginState};
+use nice_plug::prelude::{ParamSetter, Params};
 use serde_json::json;
 use spume_bank::native;
 use spume_engine::factory_bank;
 use spume_host::state::{state_of, stored};
 use spume_plugin::{Shared, Spume};
 
+use crate::gestures::Gestures;
 use crate::rig::*;
 
 #[test]
@@ -138,31 +139,6 @@ fn a_project_holds_the_factory_bank_and_shares_it_in_memory() {
     let [one, other] = [saved.clone(), stored(&sine_bank())].map(restored);
     other.deserialize_fields(&one.serialize_fields());
     assert!(Arc::ptr_eq(&one.remote().bank(), &other.remote().bank()));
-}
-
-/// The gestures that an editor makes, as a host would see them.
-#[derive(Default)]
-struct Gestures(Mutex<Vec<String>>);
-
-#[expect(unsafe_code, reason = "the framework's methods are unsafe, and these use no pointer")]
-impl GuiContextInner for Gestures {
-    fn plugin_api(&self) -> PluginApi {
-        PluginApi::Clap
-    }
-    unsafe fn raw_begin_set_parameter(&self, _: ParamPtr) {
-        self.0.lock().unwrap().push("begin".into());
-    }
-    unsafe fn raw_set_parameter_normalized(&self, _: ParamPtr, value: f32) {
-        self.0.lock().unwrap().push(format!("{value:.3}"));
-    }
-    unsafe fn raw_end_set_parameter(&self, _: ParamPtr) {
-        self.0.lock().unwrap().push("end".into());
-    }
-    fn get_state(&self) -> PluginState {
-        unreachable!()
-    }
-    fn set_state(&self, _: PluginState) {}
-    fn request_restart(&self) {}
 }
 
 #[test]
