@@ -7,6 +7,7 @@
 
 mod bank;
 mod error;
+pub mod export;
 pub mod file;
 mod item;
 pub mod native;
@@ -18,6 +19,7 @@ mod recording;
 pub mod sample;
 pub mod song;
 mod stream;
+pub mod vab;
 pub mod vag;
 mod validate;
 pub mod wav;

@@ -81,9 +81,9 @@ pub fn parse_apcm(bytes: &[u8], name: &str) -> Result<(Vec<Sample>, usize)> {
 }
 
 /// A few odd blocks are a blemish, which the chip plays. More would be loud noise.
-pub(crate) fn is_mostly_plausible(blocks: &[Block]) -> bool {
-    let odd = blocks.iter().filter(|block| !is_plausible(block)).count();
-    odd * 4 <= blocks.len()
+pub(crate) fn is_mostly_plausible<'a>(blocks: impl IntoIterator<Item = &'a Block>) -> bool {
+    // Up to a quarter may be odd.
+    blocks.into_iter().map(|block| if is_plausible(block) { 1 } else { -3 }).sum::<i64>() >= 0
 }
 
 pub(crate) fn channel_samples(channels: Vec<Vec<Block>>, name: &str, rate_hz: u32) -> Vec<Sample> {

@@ -1,5 +1,7 @@
 //! One mono SPU-ADPCM sample, and what its block flags make of it.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 use spume_spu::Wave;
 use spume_spu::adpcm::{self, BLOCK_BYTES, BLOCK_SAMPLES, Block};
@@ -96,6 +98,20 @@ impl Sample {
             Ending::NoEndFlag => blocks.push(SILENT_END),
         }
         blocks.into_flattened()
+    }
+
+    /// The stored bytes, but for the flags without which a console would play something else.
+    pub(crate) fn for_console(&self) -> Cow<'_, [u8]> {
+        let (blocks, ending) = self.pass();
+        let complete = match ending {
+            Ending::NoEndFlag => blocks.is_empty(),
+            Ending::Terminator => true,
+            Ending::Stops | Ending::Loops { .. } => self.repeat_block == 0,
+        };
+        if complete {
+            return Cow::Borrowed(&self.adpcm);
+        }
+        Cow::Owned([&self.played(), &self.adpcm[size_of_val(blocks)..]].concat())
     }
 
     /// Decodes all that a voice will play. Too slow for the audio thread.

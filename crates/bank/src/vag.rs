@@ -6,13 +6,15 @@
 
 use spume_spu::adpcm::{BLOCK_BYTES, Block};
 
-use crate::sample::{is_end, is_plausible, through_first_end};
+use crate::sample::{is_end, is_filling, is_plausible, through_first_end};
 use crate::{Error, Reader, Result, SAMPLE_RATES_HZ, Sample, raw};
 
 pub const MAGICS: [&[u8; 4]; 5] = [b"VAGp", b"VAGi", b"pGAV", b"VAG1", b"VAG2"];
 pub const HEADER_BYTES: usize = 48;
 
-pub(crate) const VAGI_DATA_AT: usize = 0x800;
+const VAGI_DATA_AT: usize = 0x800;
+const VAGI_INTERLEAVE: usize = 0x1000;
+const NAME_BYTES: usize = 16;
 const PS2_HEADER_BYTES: usize = 64;
 const VAG2_INTERLEAVE: usize = 0x800;
 const HEVAG_VERSIONS: [u32; 2] = [0x0002_0001, 0x0003_0000];
@@ -53,7 +55,7 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Vec<Sample>> {
     if channels.iter().any(Vec::is_empty) {
         return Err(Error::malformed("the VAG has a header and no sound"));
     }
-    if !channels.iter().all(|blocks| raw::is_mostly_plausible(blocks)) {
+    if !channels.iter().all(raw::is_mostly_plausible) {
         return Err(Error::malformed("the VAG's data is damaged, or is not SPU-ADPCM"));
     }
     Ok(header.samples(channels, name))
@@ -85,6 +87,39 @@ pub fn parse(bytes: &[u8], name: &str) -> Result<(Vec<Sample>, usize)> {
     Ok((header.samples(channels, name), used))
 }
 
+/// A `VAGp` of one channel, or a `VAGi` of more.
+pub fn write(channels: &[Sample], name: &str) -> Vec<u8> {
+    let bodies: Vec<_> = channels.iter().map(Sample::for_console).collect();
+    let channel_bytes = bodies.iter().map(|body| body.len()).max().unwrap_or(0);
+    let rate_hz = channels.first().map_or(0, |first| first.rate_hz);
+    let (magic, interleave, count, start) = match channels.len() {
+        1 => (b"VAGp", 0, 0, HEADER_BYTES),
+        count => (b"VAGi", VAGI_INTERLEAVE, count as u8, VAGI_DATA_AT),
+    };
+    let header: [&[u8]; 7] = [
+        magic,
+        &0x20_u32.to_be_bytes(),
+        &(interleave as u32).to_le_bytes(),
+        &(channel_bytes as u32).to_be_bytes(),
+        &rate_hz.to_be_bytes(),
+        &[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, count, 0],
+        &name.as_bytes()[..name.floor_char_boundary(NAME_BYTES - 1)],
+    ];
+    let mut bytes = header.concat();
+    bytes.resize(start, 0);
+    if let [only] = &bodies[..] {
+        bytes.extend_from_slice(only);
+        return bytes;
+    }
+    for at in (0..channel_bytes).step_by(interleave.max(1)) {
+        for body in &bodies {
+            let rest = body.get(at..).unwrap_or_default();
+            bytes.extend(rest.iter().chain(std::iter::repeat(&0)).take(interleave));
+        }
+    }
+    bytes
+}
+
 impl Header {
     fn parse(bytes: &[u8]) -> Result<Self> {
         let mut reader = Reader::new(bytes);
@@ -95,7 +130,11 @@ impl Header {
         let (version, interleave) = (reader.u32_be()?, reader.u32_le()?);
         let (size, rate_hz) = (reader.u32_be()?, reader.u32_be()?);
         let reserved: [u8; 12] = reader.array()?;
-        let name = reader.text(16)?;
+        let name = reader.text(NAME_BYTES)?;
+        // Raw ADPCM begins with zeros too, and has no size.
+        if magic == [0; 4] && size == 0 {
+            return Err(Error::unrecognised("not a VAG"));
+        }
         if HEVAG_VERSIONS.contains(&version) {
             return Err(Error::unsupported(
                 "a PS Vita or PS4 VAG, whose codec (HEVAG) is not the PS1's",
@@ -201,8 +240,9 @@ impl Layout {
 
     /// Whether its flags only pass a voice from one buffer to the next, as its first chunk's show.
     fn is_streamed(&self, blocks: &[Block]) -> bool {
-        let chunk_blocks = self.interleave / BLOCK_BYTES;
-        blocks.len() > chunk_blocks && is_end(&blocks[chunk_blocks - 1])
+        blocks.split_at_checked(self.interleave / BLOCK_BYTES).is_some_and(|(first, rest)| {
+            first.last().is_some_and(is_end) && !rest.iter().all(is_filling)
+        })
     }
 
     /// Where the file ends if each channel has `channel_bytes`.

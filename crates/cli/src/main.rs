@@ -1,6 +1,7 @@
 //! The `spume` program. Each subcommand is one file, with its `Args` and its `run`.
 
 mod convert;
+mod extract;
 mod info;
 mod input;
 mod output;
@@ -23,6 +24,8 @@ enum Command {
     Convert(convert::Args),
     /// Play a song on a bank, into a WAV file
     Render(render::Args),
+    /// Write everything in a file into a folder
+    Extract(extract::Args),
     /// Render a trace of register writes on the bare chip
     Trace(trace::Args),
 }
@@ -42,6 +45,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Info(args) => info::run(&args),
         Command::Convert(args) => convert::run(&args),
         Command::Render(args) => render::run(&args),
+        Command::Extract(args) => extract::run(&args),
         Command::Trace(args) => trace::run(&args),
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 use spume_bank::file::{self, Staged};
 use spume_bank::{InFile, one_line, wav};
 
@@ -12,14 +12,6 @@ use spume_bank::{InFile, one_line, wav};
 pub fn note(text: impl Display) {
     // With standard error closed there is nowhere left to complain.
     let _ = writeln!(io::stderr(), "spume: {}", one_line(text));
-}
-
-/// Refuses an output that is one of the inputs.
-pub fn spare_inputs(output: &Path, inputs: &[&Path]) -> Result<()> {
-    if inputs.iter().any(|input| file::is_same(input, output)) {
-        bail!("{}: this is an input, so choose another name for the output", output.display());
-    }
-    Ok(())
 }
 
 /// A 16-bit WAV, written in pieces. Nothing appears unless [`WavOutput::finish`] succeeds.
@@ -30,7 +22,7 @@ pub struct WavOutput {
 
 impl WavOutput {
     pub fn create(path: &Path, inputs: &[&Path], rate_hz: u32, channels: u16) -> Result<Self> {
-        spare_inputs(path, inputs)?;
+        file::spare_inputs(path, inputs)?;
         let writer = wav::Writer::new(Staged::create(path)?, rate_hz, channels).in_file(path)?;
         Ok(Self { path: path.to_owned(), writer })
     }
