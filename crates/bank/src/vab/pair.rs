@@ -13,7 +13,7 @@ const PADDING_BYTES: usize = 2048;
 pub fn open_header(bytes: &[u8], path: &Path) -> Result<Bank> {
     let (header, name) = (Header::parse(bytes)?, file::stem(path));
     let rest = &bytes[header.header_bytes()..];
-    if header.body_bytes() == 0 || !is_padding(rest, &header) {
+    if !lacks_body(&header, rest, path) {
         return header.bank(rest, &name);
     }
     let (namesake, others) = siblings(path, "vb");
@@ -63,7 +63,7 @@ pub fn open_body(body: &[u8], path: &Path) -> Result<Option<Bank>> {
 pub fn read_alone(bytes: &[u8], path: &Path) -> Result<Bank> {
     let header = Header::parse(bytes)?;
     let rest = &bytes[header.header_bytes()..];
-    if header.body_bytes() > 0 && is_padding(rest, &header) {
+    if lacks_body(&header, rest, path) {
         return Err(needs(&partner_name(path, "vb"), &header));
     }
     header.bank(rest, &file::stem(path))
@@ -76,10 +76,14 @@ pub fn partner_name(path: &Path, extension: &str) -> PathBuf {
     path.with_extension(if upper { extension.to_uppercase() } else { extension.into() })
 }
 
-/// Whether what follows a header is nothing but the end of a VH.
-fn is_padding(rest: &[u8], header: &Header) -> bool {
-    let uniform = rest.iter().all(|&byte| byte == rest[0]);
-    rest.len() < PADDING_BYTES && (uniform || rest.len() < header.body_bytes())
+/// Whether what follows a header is only the padding of a VH, and not a VAB's samples.
+fn lacks_body(header: &Header, rest: &[u8], path: &Path) -> bool {
+    let is_padding = rest.iter().all(|&byte| byte == rest[0]) && rest.len() < PADDING_BYTES;
+    let is_short = rest.len() < header.body_bytes();
+    match file::extension(path).as_str() {
+        "vh" => is_short || is_padding && header.body_bytes() > 0,
+        _ => is_short && is_padding,
+    }
 }
 
 fn is_size_of(header: &Header, file_bytes: u64) -> bool {

@@ -23,12 +23,12 @@ pub fn detect(bytes: &[u8]) -> bool {
 
 /// Whether `bytes` begin as an XA or STR file that was copied from a disc as ordinary data.
 pub fn is_cut_to_2048(bytes: &[u8]) -> bool {
-    let is_uniform = |sector: &&[u8]| sector.iter().all(|&byte| byte == sector[0]);
+    let is_uniform = |data: &[u8]| data.iter().all(|&byte| byte == data[0]);
     let mut sectors = bytes.chunks_exact(2048).take(64).filter(|sector| !is_uniform(sector));
-    // Sparse data has matching headers too, but they are all zero.
-    let has_headers = |sector: &[u8]| sector.chunks(GROUP_BYTES).any(|group| group[4..8] != [0; 4]);
-    let is_sound = |sector: &[u8]| looks_like_groups(sector) && has_headers(sector);
-    sectors.clone().any(is_sound)
+    // Sparse tables and flat pictures have matching headers too.
+    let is_telling =
+        |group: &&[u8]| group[4..8] != [0; 4] && !is_uniform(group) && looks_like_groups(group);
+    sectors.clone().any(|sector| sector.chunks(GROUP_BYTES).filter(is_telling).count() >= 12)
         && sectors.all(|sector| looks_like_groups(sector) || sector.starts_with(&VIDEO_MAGIC))
 }
 

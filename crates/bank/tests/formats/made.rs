@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use spume_bank::{Content, Item, Sample, read_bytes};
+use spume_bank::{Bank, Content, Item, Sample, read_bytes};
 
 /// Blocks of varied sound, one for each of `flags`.
 pub fn adpcm(seed: u32, flags: &[u8]) -> Vec<u8> {
@@ -57,4 +57,67 @@ pub fn refusal(bytes: &[u8], name: &str) -> String {
     let message = read_bytes(bytes, Path::new(name)).unwrap_err().to_string();
     assert!(message.starts_with(&format!("{name}: ")) && !message.contains('\n'), "{message}");
     message
+}
+
+pub fn bank(item: Item) -> Bank {
+    match item.content {
+        Content::Bank(bank) => bank,
+        other => panic!("{other:?} is not a bank"),
+    }
+}
+
+/// A VAB's tone with a different value in each field.
+pub fn tone(sample: u8) -> [u8; 32] {
+    let mut record = [0; 32];
+    record[..8].copy_from_slice(&[9, 4, 101, 33, 72, 70, 40, 80]);
+    record[12..14].copy_from_slice(&[5, 7]);
+    record[16..24].copy_from_slice(&[0xFF, 0x80, 0xCD, 0x5F, 99, 0, sample, 0]);
+    record
+}
+
+/// A VH and its VB. Each program is its slot and its tones.
+pub fn vh_and_vb(
+    version: u8,
+    programs: &[(usize, Vec<[u8; 32]>)],
+    samples: &[Vec<u8>],
+) -> [Vec<u8>; 2] {
+    let (slots, unit) = if version < 5 { (64, 4) } else { (128, 8) };
+    let mut vh = vec![0; 32 + 16 * slots];
+    vh[..5].copy_from_slice(&[b'p', b'B', b'A', b'V', version]);
+    (vh[18], vh[22], vh[24]) = (programs.len() as u8, samples.len() as u8, 120);
+    for (slot, tones) in programs {
+        vh[32 + 16 * slot..][..5].copy_from_slice(&[tones.len() as u8, 110, 255, 255, 50]);
+        vh.extend(tones.concat());
+        vh.extend(vec![0; 32 * (16 - tones.len())]);
+    }
+    let size = |n: usize| samples.get(n.wrapping_sub(1)).map_or(0, |body| body.len() / unit);
+    vh.extend((0..256).flat_map(|n| (size(n) as u16).to_le_bytes()));
+    [vh, samples.concat()]
+}
+
+/// Three programs with gaps between them, and four samples: one empty and one unused.
+pub fn usual_vh_and_vb(version: u8, seed: u32) -> [Vec<u8>; 2] {
+    let programs = [(2, vec![tone(1), tone(3)]), (7, vec![tone(2)]), (63, vec![tone(255)])];
+    let spared = [one_shot(seed, 5), filled(0, 7, 0x77)].concat();
+    vh_and_vb(version, &programs, &[spared, vec![], adpcm(seed + 1, &[0, 6, 2, 3]), one_shot(9, 3)])
+}
+
+/// A 2336-byte XA sector of varied sound.
+pub fn sector(seed: u32, [file, channel, submode, coding]: [u8; 4]) -> Vec<u8> {
+    let mut random = noise(seed);
+    let mut sector = [file, channel, submode, coding].repeat(2);
+    for _ in 0..18 {
+        let mut headers = || [0; 4].map(|_| ((random() % 4) << 4) | (random() % 13)).repeat(2);
+        sector.extend([headers(), headers()].concat());
+        sector.extend((0..112).map(|_| random()));
+    }
+    sector.resize(2336, 0);
+    sector
+}
+
+pub fn with_sync(sectors: &[Vec<u8>]) -> Vec<u8> {
+    sectors
+        .iter()
+        .flat_map(|sector| [&[0], &[255; 10][..], &[0, 0, 2, 0, 2], sector].concat())
+        .collect()
 }

@@ -1,5 +1,10 @@
+mod damage;
+mod export;
 mod files;
 mod made;
 mod native;
+mod raw;
 mod samples;
+mod vab;
 mod vag;
+mod xa;
