@@ -41,12 +41,7 @@ impl Item {
 
     pub fn summary(&self) -> Summary {
         match &self.content {
-            Content::Sample(channels) => Summary::Sample {
-                channels: channels.len(),
-                rate: channels.first().map_or(0, |first| first.rate_hz),
-                frames: channels.iter().map(Sample::frames).max().unwrap_or(0),
-                loop_start: channels.first().and_then(Sample::loop_start),
-            },
+            Content::Sample(channels) => Summary::of_channels(channels),
             Content::Stream(stream) => Summary::Stream {
                 channels: stream.channels(),
                 rate: stream.rate_hz(),
@@ -106,6 +101,15 @@ impl Bank {
 }
 
 impl Summary {
+    pub fn of_channels(channels: &[Sample]) -> Self {
+        Self::Sample {
+            channels: channels.len(),
+            rate: channels.first().map_or(0, |first| first.rate_hz),
+            frames: channels.iter().map(Sample::frames).max().unwrap_or(0),
+            loop_start: channels.first().and_then(Sample::loop_start),
+        }
+    }
+
     pub fn kind(&self) -> &'static str {
         match self {
             Self::Sample { .. } => "sample",

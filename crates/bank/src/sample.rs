@@ -153,7 +153,8 @@ pub fn is_terminator(block: &Block) -> bool {
     block[1] & 7 == FLAG_END | FLAG_REPEAT | FLAG_LOOP_START && is_filling(block)
 }
 
-pub(crate) fn is_filling(block: &Block) -> bool {
+/// Whether a block's samples are what encoders pad with: all 0, or all 7.
+pub fn is_filling(block: &Block) -> bool {
     block[2..] == [0x00; BLOCK_BYTES - 2] || block[2..] == [0x77; BLOCK_BYTES - 2]
 }
 

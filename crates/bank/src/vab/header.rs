@@ -96,7 +96,10 @@ impl Header {
             let played = through_first_end(blocks.as_flattened());
             played.last().is_some_and(is_end) && blocks[played.len()..].iter().all(is_filling)
         };
-        let stored = || self.samples.iter().filter(|range| !range.is_empty());
+        // A ripped soundtrack has zeros in place of the samples that it does not play.
+        let is_stored =
+            |range: &&Range<usize>| blocks_in(body, range).iter().any(|block| *block != [0; _]);
+        let stored = || self.samples.iter().filter(is_stored);
         body.len() >= self.body_bytes()
             && 2 * stored().filter(ends_there).count() > stored().count()
     }

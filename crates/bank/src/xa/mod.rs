@@ -7,8 +7,8 @@ mod splitter;
 
 pub use decode::Decoder;
 pub use player::Player;
-pub use sectors::{CUT_SECTORS, detect, is_cut_to_2048, read};
-pub use splitter::{Splitter, Track};
+pub use sectors::{CUT_SECTORS, SYNC, detect, is_cut_to_2048, read};
+pub use splitter::{Splitter, Track, is_audio};
 
 pub const GROUP_BYTES: usize = 128;
 pub const SECTOR_GROUPS: usize = 18;

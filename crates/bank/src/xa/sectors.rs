@@ -8,7 +8,8 @@ use crate::{Error, Result, Stream};
 pub const CUT_SECTORS: &str = "XA audio cut to 2048-byte sectors, which loses a ninth of its sound; \
     open the raw disc image (BIN and CUE, or CHD) instead";
 
-const SYNC: [u8; 12] = [0, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 0];
+/// What a raw sector begins with.
+pub const SYNC: [u8; 12] = [0, 255, 255, 255, 255, 255, 255, 255, 255, 255, 255, 0];
 const RAW_SECTOR_BYTES: usize = 2352;
 /// A sector from its subheaders on.
 const MODE_2_BYTES: usize = 2336;

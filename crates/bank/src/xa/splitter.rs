@@ -87,6 +87,7 @@ impl Track {
     }
 }
 
-pub(super) fn is_audio([_, channel, submode, _]: [u8; 4]) -> bool {
+/// Whether a subheader announces sound, and not video, data or filler.
+pub fn is_audio([_, channel, submode, _]: [u8; 4]) -> bool {
     submode & (AUDIO | FORM_2) == AUDIO | FORM_2 && channel != FILLER_CHANNEL
 }

@@ -1,0 +1,10 @@
+//! The built program, run as a user runs it.
+
+mod convert;
+mod extract;
+mod ffmpeg;
+#[allow(dead_code)]
+#[path = "../../../bank/tests/formats/made.rs"]
+mod made;
+mod manifest;
+mod shell;
