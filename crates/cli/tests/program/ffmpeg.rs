@@ -40,8 +40,8 @@ fn a_real_xa_equals_ffmpeg() {
 #[ignore = "needs ffmpeg"]
 fn ffmpeg_reads_our_vag_and_our_wav() {
     let mut body = made::adpcm(1, &[vec![0, 6], vec![2; 400], vec![3]].concat());
-    // Quiet enough not to clip, since ffmpeg predicts from unclipped samples and the console does not.
-    body.chunks_mut(16).for_each(|block| block[0] = (block[0] & 0xF0) | (block[0] & 15).max(7));
+    // Filter 0 alone, since ffmpeg rounds and clips a prediction otherwise than the console.
+    body.chunks_mut(16).for_each(|block| block[0] &= 15);
     let shell = Shell::with(&[("in.vb", &body)]);
     for out in ["out.vag", "out.wav"] {
         shell.spume(&["convert", "in.vb", out, "--source-rate", "32022"]);
@@ -53,9 +53,5 @@ fn ffmpeg_reads_our_vag_and_our_wav() {
     }
     let ours = shell.wav("out.wav").samples;
     assert!(ffmpeg(&shell, &["-i", "out.wav"], 0) == ours);
-    let theirs = ffmpeg(&shell, &["-i", "out.vag"], 0);
-    assert_eq!(theirs.len(), ours.len());
-    // ffmpeg rounds its prediction towards zero and the console down, and the filters magnify that.
-    let worst = ours.iter().zip(&theirs).map(|(a, b)| a.abs_diff(*b)).max().unwrap();
-    assert!(worst <= 88, "{worst}");
+    assert!(ffmpeg(&shell, &["-i", "out.vag"], 0) == ours && ours.len() == 403 * 28);
 }
