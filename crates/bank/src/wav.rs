@@ -44,12 +44,9 @@ impl<W: Write + Seek> Writer<W> {
         for start in (0..frames).step_by(FRAMES_AT_ONCE) {
             self.interleaved.clear();
             self.interleaved.resize(FRAMES_AT_ONCE.min(frames - start) * width, [0; 2]);
-            for (index, channel) in channels.iter().enumerate().take(width) {
-                let samples = channel.as_ref().get(start..).unwrap_or_default();
-                for (frame, sample) in self.interleaved.chunks_exact_mut(width).zip(samples) {
-                    frame[index] = sample.to_le_bytes();
-                }
-            }
+            let rests =
+                channels.iter().map(|channel| channel.as_ref().get(start..).unwrap_or_default());
+            interleave(&rests.collect::<Vec<_>>(), width, &mut self.interleaved);
             self.out.write_all(self.interleaved.as_flattened())?;
         }
         Ok(())
@@ -77,6 +74,27 @@ impl<W: Write + Seek> Writer<W> {
         self.out.seek(SeekFrom::Start(0))?;
         self.out.write_all(&header.concat())?;
         Ok(self.out)
+    }
+}
+
+/// The usual layouts have loops of their own, which become vector code.
+fn interleave(channels: &[&[i16]], width: usize, out: &mut [[u8; 2]]) {
+    match (channels, width) {
+        ([mono], 1) => out.iter_mut().zip(*mono).for_each(|(out, x)| *out = x.to_le_bytes()),
+        ([left, right], 2) if left.len() == right.len() => {
+            for (out, (left, right)) in
+                out.as_chunks_mut().0.iter_mut().zip(left.iter().zip(*right))
+            {
+                *out = [left.to_le_bytes(), right.to_le_bytes()];
+            }
+        }
+        _ => {
+            for (index, channel) in channels.iter().enumerate().take(width) {
+                for (frame, sample) in out.chunks_exact_mut(width).zip(*channel) {
+                    frame[index] = sample.to_le_bytes();
+                }
+            }
+        }
     }
 }
 
