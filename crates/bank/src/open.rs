@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use crate::vab::{self, pair};
-use crate::{Content, Error, InFile, Item, Result, Sample, Stream, file, native, raw, song, vag, xa};
+use crate::{
+    Content, Error, InFile, Item, Result, Sample, Stream, file, native, raw, song, vag, xa,
+};
 
 /// The largest file that is read whole.
 pub const MAX_FILE_BYTES: usize = 1 << 30;
@@ -77,20 +79,20 @@ fn read_as(kind: Option<Kind>, bytes: &[u8], path: &Path) -> Result<Vec<Item>> {
     let name = &file::stem(path);
     let kind = kind.ok_or_else(|| Error::unrecognised("not in a format that Spume reads"))?;
     let content = match kind {
-            Kind::Native => Content::Bank(native::read(bytes)?),
-            Kind::Vab => Content::Bank(pair::read_alone(bytes, path)?),
-            Kind::Vag => Content::Sample(vag::read(bytes, name)?),
-            Kind::Apcm => Content::Sample(raw::parse_apcm(bytes, name)?.0),
-            Kind::Midi => Content::Song(song::midi::read(bytes)?),
-            Kind::Xa => {
-                let item = |stream: Stream| Item::new(stream.name.clone(), Content::Stream(stream));
-                return Ok(xa::read(bytes, name)?.into_iter().map(item).collect());
-            }
-            Kind::Raw => {
-                let item =
-                    |sample: Sample| Item::new(sample.name.clone(), Content::Sample(vec![sample]));
-                return Ok(raw::read(bytes, name)?.into_iter().map(item).collect());
-            }
-        };
+        Kind::Native => Content::Bank(native::read(bytes)?),
+        Kind::Vab => Content::Bank(pair::read_alone(bytes, path)?),
+        Kind::Vag => Content::Sample(vag::read(bytes, name)?),
+        Kind::Apcm => Content::Sample(raw::parse_apcm(bytes, name)?.0),
+        Kind::Midi => Content::Song(song::midi::read(bytes)?),
+        Kind::Xa => {
+            let item = |stream: Stream| Item::new(stream.name.clone(), Content::Stream(stream));
+            return Ok(xa::read(bytes, name)?.into_iter().map(item).collect());
+        }
+        Kind::Raw => {
+            let item =
+                |sample: Sample| Item::new(sample.name.clone(), Content::Sample(vec![sample]));
+            return Ok(raw::read(bytes, name)?.into_iter().map(item).collect());
+        }
+    };
     Ok(vec![Item::new(name, content)])
 }

@@ -30,7 +30,8 @@ pub fn read(bytes: &[u8], name: &str) -> Result<Vec<Sample>> {
         // Some encoders leave the flags off the spare block that follows an end.
         if let [first, rest @ ..] = piece
             && !pieces.is_empty()
-            && first[2..] == [0x77; BLOCK_BYTES - 2]
+            && is_filling(first)
+            && first[2] != 0
         {
             piece = rest;
         }

@@ -153,9 +153,9 @@ pub fn is_terminator(block: &Block) -> bool {
     block[1] & 7 == FLAG_END | FLAG_REPEAT | FLAG_LOOP_START && is_filling(block)
 }
 
-/// Whether a block's samples are what encoders pad with: all 0, or all 7.
+/// Whether a block's data is one of the bytes that encoders pad with. Sony's own use 07h and 77h.
 pub fn is_filling(block: &Block) -> bool {
-    block[2..] == [0x00; BLOCK_BYTES - 2] || block[2..] == [0x77; BLOCK_BYTES - 2]
+    matches!(block[2], 0x00 | 0x07 | 0x77) && block[2..] == [block[2]; BLOCK_BYTES - 2]
 }
 
 /// Whether an encoder could have written the block's filter, shift and flags.

@@ -63,6 +63,7 @@ fn add(batch: &mut Batch, names: &mut Names, item: &Item, args: &Args) -> Result
     let format = match (&item.content, args.banks) {
         (Content::Sample(_), _) => sample_format,
         (Content::Stream(_), _) => Format::Wav,
+        (Content::Song(_), _) => Format::Midi,
         (Content::Bank(_), BankFormat::Spume) => Format::Spume,
         (Content::Bank(_), BankFormat::Vab) => Format::Vab,
         (Content::Bank(_), BankFormat::Vh) => Format::VhVb,

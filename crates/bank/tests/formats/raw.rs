@@ -8,7 +8,7 @@ use crate::made::{adpcm, channels, filled, noise, one_shot, refusal};
 fn a_lone_vb_is_split_at_its_end_flags() {
     let silence = filled(0, 0, 0);
     let vb = [
-        [silence.clone(), one_shot(1, 4), filled(0, 7, 0x77)].concat(),
+        [silence.clone(), one_shot(1, 4), filled(0, 7, 0x07)].concat(),
         [silence.clone(), one_shot(2, 5), filled(7, 0, 0x77)].concat(),
         [silence.clone(), adpcm(3, &[2, 6, 2, 3])].concat(),
         [silence.clone(), adpcm(4, &[0, 0]), filled(0x35, 7, 0)].concat(),

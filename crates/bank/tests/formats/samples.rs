@@ -62,7 +62,7 @@ fn with_no_end_flag_the_last_block_is_heard_whole() {
 
 #[test]
 fn a_terminator_is_silence_whatever_its_first_byte_and_filling() {
-    for (first, filling) in [(0x00, 0x77), (0x35, 0x00), (0x07, 0x77), (0xFF, 0x77)] {
+    for (first, filling) in [(0x00, 0x77), (0x35, 0x00), (0x00, 0x07), (0xFF, 0x77)] {
         let stored = [adpcm(2, &[0, 6, 2]), filled(first, 7, filling)].concat();
         let sample = sample(stored.clone());
         assert_eq!((sample.frames(), sample.loop_start()), (112, None));
