@@ -8,11 +8,12 @@ use super::controller::{BANK_SELECT, KIT_BANK, MELODIC_BANK};
 use super::{Dialect, Event, Message, Song, push};
 use crate::{Error, Reader, Result};
 
+pub const MAGIC: &[u8; 4] = b"MThd";
 pub(super) const LOOP_START: &str = "loopStart";
 pub(super) const LOOP_END: &str = "loopEnd";
 
 pub fn detect(bytes: &[u8]) -> bool {
-    bytes.starts_with(b"MThd") || bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"RMID")
+    bytes.starts_with(MAGIC) || bytes.starts_with(b"RIFF") && bytes.get(8..12) == Some(b"RMID")
 }
 
 pub fn read(bytes: &[u8]) -> Result<Song> {
@@ -38,8 +39,13 @@ pub fn read(bytes: &[u8]) -> Result<Song> {
         events.insert(0, Event { tick: 0, message: Message::Tempo { micros_per_quarter } });
     }
     events.sort_by_key(|event| event.tick);
-    close_loop(&mut events, end_tick);
-    Song { dialect: Dialect::Midi, ticks_per_quarter, events, end_tick }.within_limits()
+    let (start, end) = (Message::LoopStart, Message::LoopEnd { plays: None });
+    if events.iter().map(|event| event.message).rfind(|&mark| mark == start || mark == end)
+        == Some(start)
+    {
+        events.push(Event { tick: end_tick, message: end });
+    }
+    Song { dialect: Dialect::Midi, ticks_per_quarter, events, end_tick }.finish()
 }
 
 /// The header's fields and each track's bytes. A file that is cut off is refused, where `midly`
@@ -48,7 +54,7 @@ fn chunks(bytes: &[u8]) -> Result<(Format, Timing, Vec<&[u8]>)> {
     let (header, _) = midly::parse(bytes).map_err(|error| {
         Error::malformed(format!("damaged MIDI file: {}", error.kind().message()))
     })?;
-    let start = bytes.windows(4).position(|magic| magic == b"MThd").unwrap_or(0);
+    let start = bytes.windows(4).position(|magic| magic == MAGIC).unwrap_or(0);
     let count = usize::from(Reader::at(bytes, start + 10).u16_be()?);
     let (mut reader, mut tracks) = (Reader::at(bytes, start), Vec::new());
     // Some programs count too many tracks, or too few.
@@ -139,20 +145,4 @@ fn rhythm_part(sysex: &[u8]) -> Option<Message> {
     };
     let value = if map == 0 { MELODIC_BANK } else { KIT_BANK };
     Some(Message::Controller { channel, number: BANK_SELECT, value })
-}
-
-/// Ends a loop that has only a start with the song. Notes that end on the same tick as a loop
-/// end inside it, whatever the order of their tracks.
-fn close_loop(events: &mut Vec<Event>, end_tick: u64) {
-    let is_end = |event: &Event| matches!(event.message, Message::LoopEnd { .. });
-    if let Some(end) = events.iter().position(is_end) {
-        let tick = events[end].tick;
-        let ending: Vec<Event> = (events[end..].iter().take_while(|event| event.tick == tick))
-            .filter(|event| matches!(event.message, Message::NoteOff { .. }))
-            .copied()
-            .collect();
-        events.splice(end..end, ending);
-    } else if events.iter().any(|event| event.message == Message::LoopStart) {
-        events.push(Event { tick: end_tick, message: Message::LoopEnd { plays: None } });
-    }
 }

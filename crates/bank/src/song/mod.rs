@@ -3,6 +3,9 @@
 mod cursor;
 mod message;
 pub mod midi;
+pub mod seq;
+mod sony;
+mod to_midi;
 
 pub use cursor::Cursor;
 pub use message::{Attribute, Message, ReverbChange, Sony, controller, nrpn};
@@ -84,7 +87,18 @@ impl Song {
     }
 
     /// The last step of every reader.
-    fn within_limits(self) -> Result<Self> {
+    fn finish(mut self) -> Result<Self> {
+        // Notes that end on the same tick as the endless loop end inside it, whatever their order.
+        let is_end = |event: &Event| event.message == Message::LoopEnd { plays: None };
+        if let Some(end) = self.events.iter().position(is_end) {
+            let tick = self.events[end].tick;
+            let ending: Vec<Event> =
+                (self.events[end..].iter().take_while(|event| event.tick == tick))
+                    .filter(|event| matches!(event.message, Message::NoteOff { .. }))
+                    .copied()
+                    .collect();
+            self.events.splice(end..end, ending);
+        }
         if self.seconds() > MAX_SECONDS {
             let hours = MAX_SECONDS / 3600.0;
             return Err(Error::over_limit(format!("the song lasts more than {hours} hours")));
