@@ -2,7 +2,7 @@
 
 use spume_spu::reverb::Mode;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Message {
     /// The velocity is never 0.
     NoteOn {
@@ -49,7 +49,7 @@ pub enum Message {
     },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Sony {
     /// Replaces the volume of the channel's program, for every channel.
     ProgramVolume(u8),
@@ -70,7 +70,7 @@ pub enum Sony {
     Bank(u8),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Attribute {
     Priority,
     /// Bit 2 sends the tone to the reverb.
@@ -93,7 +93,7 @@ pub enum Attribute {
 }
 
 /// A change to the one reverb that all channels share.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum ReverbChange {
     /// Also sets the depth to 0, and the delay and feedback to the mode's own.
     Mode(Mode),

@@ -19,7 +19,7 @@ pub const MAX_EVENTS: usize = 1 << 22;
 /// 120 beats a minute.
 const DEFAULT_MICROS_PER_QUARTER: u32 = 500_000;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Song {
     pub dialect: Dialect,
     pub ticks_per_quarter: u16,
@@ -30,14 +30,14 @@ pub struct Song {
 }
 
 /// The driver that a song was written for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Dialect {
     Midi,
     /// Channel n starts on program n, channel 10 is like any other, and an empty program is silent.
     Sony,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Event {
     pub tick: u64,
     pub message: Message,
