@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use spume_bank::xa::Player;
 use spume_resample::{Sample, ToChip};
 
+use crate::PreparedBank;
 use crate::loan::Loan;
 
 /// The CD input has no envelope, so a stop is faded before it.
@@ -34,12 +36,14 @@ impl Clip {
 }
 
 pub(crate) enum Track {
+    Stream { bank: Loan<PreparedBank>, index: usize },
     Clip(Loan<Clip>),
 }
 
 #[derive(Default)]
 pub(crate) struct Drive {
     track: Option<Track>,
+    player: Player,
     position: usize,
     /// Where the fade ends.
     stop: Option<usize>,
@@ -48,6 +52,7 @@ pub(crate) struct Drive {
 impl Drive {
     pub fn play(&mut self, track: Track) {
         (self.track, self.position, self.stop) = (Some(track), 0, None);
+        self.player.restart();
     }
 
     pub fn fade_out(&mut self) {
@@ -71,6 +76,10 @@ impl Drive {
         let frames = out[0].len();
         let made = match &self.track {
             None => 0,
+            Some(Track::Stream { bank, index }) => {
+                let out = out.each_mut().map(|side| &mut side[..]);
+                bank.bank().streams.get(*index).map_or(0, |stream| self.player.render(stream, out))
+            }
             Some(Track::Clip(clip)) => {
                 let made = frames.min(clip.frames() - self.position);
                 for (out, channel) in out.iter_mut().zip(&clip.0) {

@@ -5,6 +5,8 @@ mod message;
 pub mod midi;
 pub mod seq;
 mod sony;
+#[cfg(test)]
+mod tests;
 mod to_midi;
 
 pub use cursor::Cursor;

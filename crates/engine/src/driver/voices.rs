@@ -6,6 +6,7 @@ use spume_spu::{CdInput, KEY_ON_FRAMES, PITCH_LIMIT, PITCH_UNITY, Phase, RATE_HZ
 
 use super::note::{Note, Release, Role, State};
 use super::{CD, Driver};
+use crate::cd::Track;
 use crate::formulas::{self, Claim, Occupant, choose_voice};
 
 /// The fastest tick of Sony's library. A new voice counts as being at full level for so long, and
@@ -37,8 +38,8 @@ impl Note {
 
 impl Driver {
     pub(super) fn start(&mut self, mut note: Note) {
-        if let Sound::Stream(_) = note.tone.sound {
-            return;
+        if let Sound::Stream(index) = note.tone.sound {
+            return self.start_stream(index, note);
         }
         let limit = self.voice_limit();
         let modulator = note.tone.modulator.filter(|_| limit > 1 && note.follows_pitch());
@@ -72,6 +73,16 @@ impl Driver {
             note.role = Role::Carrier;
         }
         self.key_on(first + width - 1, note);
+    }
+
+    /// The CD input plays one stream, so the latest wins.
+    fn start_stream(&mut self, index: usize, mut note: Note) {
+        let part = &self.parts[note.part];
+        note.volume = note.volume_registers(part, &self.master);
+        note.heard_by = self.now + TICK_FRAMES;
+        self.spu.cd = cd_input(note.volume, part.sends_to_reverb(&note.tone));
+        self.drive.play(Track::Stream { bank: note.bank.clone(), index });
+        self.notes[CD] = Some(note);
     }
 
     pub(super) fn voice_limit(&self) -> usize {
