@@ -37,6 +37,7 @@ enum Kind {
     Vag,
     Apcm,
     Midi,
+    Seq,
     Xa,
     Raw,
 }
@@ -51,6 +52,8 @@ impl Kind {
             Self::Apcm
         } else if song::midi::detect(bytes) {
             Self::Midi
+        } else if song::seq::detect(bytes) {
+            Self::Seq
         // A blank magic's header passes as two blocks of raw ADPCM, so it is tried first.
         } else if vag::detect(bytes) || extension == "vag" && vag::read(bytes, "").is_ok() {
             Self::Vag
@@ -84,6 +87,13 @@ fn read_as(kind: Option<Kind>, bytes: &[u8], path: &Path) -> Result<Vec<Item>> {
         Kind::Vag => Content::Sample(vag::read(bytes, name)?),
         Kind::Apcm => Content::Sample(raw::parse_apcm(bytes, name)?.0),
         Kind::Midi => Content::Song(song::midi::read(bytes)?),
+        Kind::Seq => {
+            let songs = song::seq::read(bytes)?;
+            let numbered = songs.len() > 1;
+            let name = |number| if numbered { format!("{name} {number}") } else { name.clone() };
+            let item = |(number, song)| Item::new(name(number), Content::Song(song));
+            return Ok((1..).zip(songs).map(item).collect());
+        }
         Kind::Xa => {
             let item = |stream: Stream| Item::new(stream.name.clone(), Content::Stream(stream));
             return Ok(xa::read(bytes, name)?.into_iter().map(item).collect());

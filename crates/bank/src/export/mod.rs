@@ -93,6 +93,9 @@ pub fn add(batch: &mut Batch, item: &Item, path: &Path, options: Options) -> Res
         (Content::Bank(bank), Format::Wav | Format::Vag) => {
             add_only_sample(batch, bank, path, format)
         }
+        (Content::Song(song), Format::Midi) => {
+            song.to_midi().and_then(|(bytes, notes)| batch.add_bytes(path, &bytes).map(|()| notes))
+        }
         (Content::Stream(stream), Format::Wav) => {
             batch.add(path, |out| audio::write_stream(out, stream, options)).map(|()| Vec::new())
         }

@@ -22,9 +22,12 @@ fn sep_bytes(first_id: u8, songs: &[&[u8]]) -> Vec<u8> {
 }
 
 fn midi_bytes(format: u8, division: [u8; 2], tracks: &[&[u8]]) -> Vec<u8> {
-    let mut bytes = [b"MThd\0\0\0\x06", &[0, format, 0, tracks.len() as u8][..], &division].concat();
+    let mut bytes =
+        [b"MThd\0\0\0\x06", &[0, format, 0, tracks.len() as u8][..], &division].concat();
     for track in tracks {
-        bytes.extend([b"MTrk", &((track.len() + END.len()) as u32).to_be_bytes(), *track, END].concat());
+        bytes.extend(
+            [b"MTrk", &((track.len() + END.len()) as u32).to_be_bytes(), *track, END].concat(),
+        );
     }
     bytes
 }
@@ -69,7 +72,8 @@ fn a_sep_gives_each_song() {
         let bytes = sep_bytes(first_id, &[NOTE, &NOTE.repeat(2)]);
         let notes = |songs: Vec<Song>| songs.iter().map(Song::notes).collect::<Vec<_>>();
         assert_eq!(notes(seq::read(&[&bytes[..], &[0; 99]].concat()).unwrap()), [1, 2]);
-        let (songs, used) = seq::parse(&[&bytes[..], b"something else that follows"].concat()).unwrap();
+        let (songs, used) =
+            seq::parse(&[&bytes[..], b"something else that follows"].concat()).unwrap();
         assert_eq!((notes(songs), used), (vec![1, 2], bytes.len()));
         assert!(seq::read(&bytes[..bytes.len() - 5]).unwrap_err().cause().contains("song 1"));
     }
@@ -78,15 +82,23 @@ fn a_sep_gives_each_song() {
 #[test]
 fn a_cut_off_song_is_refused() {
     let bytes = seq_bytes(&[NOTE]);
-    (4..bytes.len() - 1).for_each(|end| assert!(seq::read(&bytes[..end]).unwrap_err().cause().contains("cut off")));
+    (4..bytes.len() - 1)
+        .for_each(|end| assert!(seq::read(&bytes[..end]).unwrap_err().cause().contains("cut off")));
     let bytes = midi_bytes(1, [0, 100], &[NOTE]);
-    (4..bytes.len()).for_each(|end| assert_eq!(midi::read(&bytes[..end]).unwrap_err().kind(), ErrorKind::Malformed));
+    (4..bytes.len()).for_each(|end| {
+        assert_eq!(midi::read(&bytes[..end]).unwrap_err().kind(), ErrorKind::Malformed)
+    });
 }
 
 #[test]
 fn loops_count_and_wait_as_sonys_do() {
     let looped = |controller: u8, count: u8| {
-        seq_song(&[&[0, 0xB0, 99, 20, 7, controller, count], NOTE, &[0, 0xB0, 99, 30, 20, 7, 99], NOTE])
+        seq_song(&[
+            &[0, 0xB0, 99, 20, 7, controller, count],
+            NOTE,
+            &[0, 0xB0, 99, 30, 20, 7, 99],
+            NOTE,
+        ])
     };
     assert_eq!(note_times(&looped(6, 3), 1), [7, 127, 247, 367]);
     assert_eq!(note_times(&looped(98, 2), 1), [7, 127, 247]);
@@ -101,7 +113,10 @@ fn loops_count_and_wait_as_sonys_do() {
 
 #[test]
 fn a_loop_of_no_length_does_not_repeat_and_a_long_one_is_over_the_limit() {
-    assert_eq!(seq_song(&[&[0, 0xB0, 99, 20, 0, 6, 127, 0, 99, 30]]).seconds_with_loops(u32::MAX), Some(0.0));
+    assert_eq!(
+        seq_song(&[&[0, 0xB0, 99, 20, 0, 6, 127, 0, 99, 30]]).seconds_with_loops(u32::MAX),
+        Some(0.0)
+    );
     assert_eq!(seq_song(&[NOTE]).seconds_with_loops(u32::MAX), None);
     let long = seq_bytes(&[&[0xFF, 0xFF, 0xFF, 0x7F, 0xC0, 0]]);
     assert_eq!(seq::read(&long).unwrap_err().kind(), ErrorKind::OverLimit);
@@ -109,17 +124,21 @@ fn a_loop_of_no_length_does_not_repeat_and_a_long_one_is_over_the_limit() {
 
 #[test]
 fn the_conversion_has_a_track_a_channel_and_names_what_it_loses() {
-    let (bytes, notes) = seq_song(&[NOTE, &[0, 0x93, 60, 1, 0, 0xB5, 7, 1, 0, 0, 0]]).to_midi().unwrap();
+    let (bytes, notes) =
+        seq_song(&[NOTE, &[0, 0x93, 60, 1, 0, 0xB5, 7, 1, 0, 0, 0]]).to_midi().unwrap();
     assert_eq!((midly::Smf::parse(&bytes).unwrap().tracks.len(), notes), (3, vec![]));
     assert_eq!(midi::read(&bytes).unwrap().programs(), [0, 3]);
-    let notes = seq_song(&[NOTE, &[0, 0xB0, 99, 0, 0, 98, 4, 0, 6, 9, 0, 0, 1]]).to_midi().unwrap().1;
+    let notes =
+        seq_song(&[NOTE, &[0, 0xB0, 99, 0, 0, 98, 4, 0, 6, 9, 0, 0, 1]]).to_midi().unwrap().1;
     assert!(notes.len() == 2 && notes[0].contains("envelope") && notes[1].contains("another VAB"));
 }
 
 #[test]
 fn midi_formats_and_time_code_keep_time() {
     let tempo: &[u8] = &[50, 0xFF, 0x51, 3, 0x0F, 0x42, 0x40];
-    let times = |format, division, tracks: &[&[u8]]| note_times(&midi::read(&midi_bytes(format, division, tracks)).unwrap(), 1);
+    let times = |format, division, tracks: &[&[u8]]| {
+        note_times(&midi::read(&midi_bytes(format, division, tracks)).unwrap(), 1)
+    };
     assert_eq!(times(1, [0, 100], &[&NOTE.repeat(2), tempo]), [0, 75]);
     assert_eq!(times(2, [0, 100], &[NOTE, NOTE]), [0, 50]);
     assert_eq!(times(1, [-25i8 as u8, 40], &[&NOTE.repeat(2), tempo]), [0, 10]);
@@ -139,7 +158,11 @@ fn midi_files_as_programs_really_save_them() {
         // Running status carried past a text.
         midi_bytes(0, [0, 100], &[&[0, 0x90, 60, 100, 0, 0xFF, 1, 1, b'x', 100, 60, 0]]),
         // A key signature of the wrong length, and a tempo of zero.
-        midi_bytes(0, [0, 100], &[&[&[0, 0xFF, 0x59, 1, 0, 0, 0xFF, 0x51, 3, 0, 0, 0], NOTE].concat()]),
+        midi_bytes(
+            0,
+            [0, 100],
+            &[&[&[0, 0xFF, 0x59, 1, 0, 0, 0xFF, 0x51, 3, 0, 0, 0], NOTE].concat()],
+        ),
     ];
     for (number, bytes) in variants.iter().enumerate() {
         assert!(midi::detect(bytes));
@@ -152,7 +175,8 @@ fn markers_make_a_loop_whose_last_notes_end_inside_it() {
     let markers = [b"\x64\xFF\x06\x0ALoop Start", &b"\x64\xFF\x06\x07loopEnd"[..]].concat();
     let song = midi::read(&midi_bytes(1, [0, 100], &[&markers, &NOTE.repeat(2)])).unwrap();
     assert_eq!(note_times(&song, 3), [0, 50, 100, 150]);
-    let end = song.events.iter().position(|event| event.message == Message::LoopEnd { plays: None });
+    let end =
+        song.events.iter().position(|event| event.message == Message::LoopEnd { plays: None });
     assert_eq!(song.events[end.unwrap() - 1].message, Message::NoteOff { channel: 0, key: 60 });
 }
 
