@@ -12,7 +12,7 @@ mod to_midi;
 pub use cursor::Cursor;
 pub use message::{Attribute, Message, ReverbChange, Sony, controller, nrpn};
 
-use crate::{Error, Result};
+use crate::{Error, Reader, Result};
 
 pub const CHANNELS: usize = 16;
 /// The longest song, and the longest performance of one with its loops.
@@ -20,6 +20,8 @@ pub const MAX_SECONDS: f64 = 6.0 * 3600.0;
 pub const MAX_EVENTS: usize = 1 << 22;
 /// 120 beats a minute.
 const DEFAULT_MICROS_PER_QUARTER: u32 = 500_000;
+const META_END: u8 = 0x2F;
+const META_TEMPO: u8 = 0x51;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Song {
@@ -120,6 +122,19 @@ impl Dialect {
 
 fn index(channel: u8) -> usize {
     usize::from(channel) % CHANNELS
+}
+
+/// Seven bits a byte, for up to four bytes.
+fn variable_length(reader: &mut Reader) -> Result<u32> {
+    let mut number = 0;
+    for _ in 0..4 {
+        let byte = reader.u8()?;
+        number = number << 7 | u32::from(byte & 127);
+        if byte < 0x80 {
+            return Ok(number);
+        }
+    }
+    Err(Error::malformed(format!("damaged at its byte {}: a number never ends", reader.position())))
 }
 
 fn push(events: &mut Vec<Event>, tick: u64, message: Message) -> Result<()> {

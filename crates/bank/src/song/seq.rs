@@ -9,15 +9,13 @@
 //! Events are MIDI's, but a meta event has no length and takes part in running status.
 
 use super::sony::Interpreter;
-use super::{Dialect, Message, Song};
+use super::{Dialect, META_END, META_TEMPO, Message, Song, variable_length};
 use crate::{Error, Reader, Result};
 
 pub const MAGICS: [&[u8; 4]; 2] = [b"pQES", b"SEQp"];
 pub const MAX_SEP_SONGS: usize = 1024;
 
 const META: u8 = 0xF;
-const META_END: u8 = 0x2F;
-const META_TEMPO: u8 = 0x51;
 
 pub fn detect(bytes: &[u8]) -> bool {
     MAGICS.iter().any(|magic| bytes.starts_with(*magic))
@@ -111,12 +109,12 @@ impl Header {
             if reader.rest().is_empty() {
                 return Err(Error::malformed("cut off: the song has no end marker"));
             }
-            song.wait(delta(reader)?)?;
+            song.wait(variable_length(reader)?)?;
             if reader.rest().first().is_some_and(|&byte| byte >= 0x80) {
                 status = Some(reader.u8()?);
             }
-            let status = status.ok_or_else(|| damaged(reader, "an event with no status"))?;
             let first = data(reader)?;
+            let status = status.ok_or_else(|| damaged(reader, "an event with no status"))?;
             match status >> 4 {
                 META if first == META_END => break,
                 META => match (first, u24(reader)?) {
@@ -136,18 +134,6 @@ impl Header {
         Song { dialect: Dialect::Sony, ticks_per_quarter: self.ticks_per_quarter, events, end_tick }
             .finish()
     }
-}
-
-fn delta(reader: &mut Reader) -> Result<u32> {
-    let mut ticks = 0;
-    for _ in 0..4 {
-        let byte = reader.u8()?;
-        ticks = ticks << 7 | u32::from(byte & 127);
-        if byte < 0x80 {
-            return Ok(ticks);
-        }
-    }
-    Err(damaged(reader, "a time of more than four bytes"))
 }
 
 fn data(reader: &mut Reader) -> Result<u8> {

@@ -225,10 +225,11 @@ fn sweep_rate(sweep: Sweep, volume: u16) -> u8 {
     if sweep.falling && sweep.exponential || sweep.rate >= FROZEN {
         return sweep.rate.min(FROZEN);
     }
-    // Four steps of the rate halve the speed, so this is 4 log2(full / volume), rounded.
-    let ratio = f64::from(FULL_VOLUME) / f64::from(volume.max(1));
-    let slower = ((ratio * ratio * ratio * ratio * std::f64::consts::SQRT_2) as u64).ilog2();
-    (sweep.rate + slower as u8).min(FROZEN - 1)
+    let speed =
+        |rate: u8| u64::from(7 + u8::from(sweep.falling) - (rate & 3)) << (31 - (rate >> 2));
+    // Neighbouring rates are about a fifth apart, so a tenth too fast is still the nearest.
+    let most = speed(sweep.rate) * u64::from(volume) * 11 / (10 * u64::from(FULL_VOLUME));
+    (sweep.rate..FROZEN).find(|&rate| speed(rate) <= most).unwrap_or(FROZEN - 1)
 }
 
 /// Two parabolas, which are close to a sine and the same on every computer.

@@ -59,6 +59,7 @@ pub(super) struct Part {
     /// The keys that are down, oldest first.
     pub keys: ArrayVec<Key, 32>,
     pub last_key: Option<u8>,
+    bank_select: u8,
     reverb: u8,
     bend: i32,
     /// Semitones and cents. Without it, each tone has its own.
@@ -90,6 +91,7 @@ impl Part {
             release_steps: 0,
             keys: ArrayVec::new(),
             last_key: None,
+            bank_select: 0,
             reverb: DEFAULT_REVERB,
             bend: 0,
             bend_range: None,
@@ -113,8 +115,10 @@ impl Part {
                 self.wants_kit = match value {
                     KIT_BANK | XG_KIT_BANK => Some(true),
                     MELODIC_BANK => Some(false),
-                    _ => None,
+                    // Roland's files send 0 to kits too, while Yamaha's leave a kit with it.
+                    _ => self.wants_kit.filter(|_| self.bank_select != XG_KIT_BANK),
                 };
+                self.bank_select = value;
             }
             MODULATION => self.modulation = value,
             GLIDE_TIME => self.glide_time = value,

@@ -96,6 +96,6 @@ fn snapshots_come_when_they_are_asked_for() {
     let snapshot = rig.remote.snapshot();
     assert_eq!((snapshot.peak, snapshot.part_notes[3], snapshot.asleep), ([peak; 2], 1, false));
     let voice = snapshot.voices[0].unwrap();
-    assert_eq!((voice.part, voice.key, voice.level), (3, 60, i16::MAX));
+    assert_eq!((voice.part, voice.key, voice.level >> 8), (3, 60, 127));
     assert!((28..56).contains(&voice.playhead.unwrap()));
 }

@@ -49,7 +49,7 @@ fn the_pedals_hold_notes() {
     assert_eq!(rig.cc(64, 127).on(60).off(60).on(62).run(2000).keys(), [60, 62]);
     assert_eq!(rig.cc(64, 0).run(2000).keys(), [62]);
     assert_eq!(rig.cc(66, 127).on(64).off(62).off(64).run(2000).keys(), [62]);
-    assert_eq!(rig.cc(66, 0).run(2000).keys(), []);
+    assert_eq!(rig.cc(66, 0).run(2000).keys().len(), 0);
 }
 
 #[test]
@@ -138,7 +138,7 @@ fn mono_is_legato_and_returns_to_the_key_that_is_still_down() {
     assert_eq!((voice.key, voice.pitch), (60, 0x1000));
     assert!(voice.playhead > Some(400), "it began again");
     assert_eq!(rig.off(60).run(10).voice().pitch, 0x800);
-    assert_eq!(rig.off(48).run(1000).keys(), []);
+    assert_eq!(rig.off(48).run(1000).keys().len(), 0);
 }
 
 #[test]

@@ -39,7 +39,7 @@ fn a_modulator_is_silent_and_moves_the_pitch() {
     );
     let voices = rig.voices();
     assert_eq!((voices[0].is_modulator, voices[0].volume, voices[0].pitch), (true, [0; 2], 0x40));
-    assert_eq!(rig.off(72).run(3000).keys(), []);
+    assert_eq!(rig.off(72).run(3000).keys().len(), 0);
 }
 
 #[test]
@@ -56,15 +56,15 @@ fn a_modulated_pair_takes_neighbours_and_is_stolen_whole() {
 
 #[test]
 fn sweeps_cross_between_nothing_and_the_notes_volume_in_one_time_at_any_level() {
-    // As an attack, this rate takes 18,725 frames.
+    // At full volume this rate falls in 16,384 frames, and rises in 18,725.
     let sweep = |falling| Some(Sweep { falling, exponential: false, rate: 52 });
     for level_db in [0.0, -15.0, -30.0] {
         let mut rig = Rig::of([Tone { sweeps: [sweep(true), sweep(false)], ..tone() }]);
         rig.set(|settings| settings.level_db = level_db);
         let [full, nothing] = rig.on(60).voice().volume;
         assert_eq!(nothing, 0);
-        for side in rig.run(9362).voice().volume {
-            assert!((f32::from(side) / f32::from(full) - 0.5).abs() < 0.1, "{side} of {full}");
+        for (side, share) in rig.run(8192).voice().volume.into_iter().zip([0.5, 0.4375]) {
+            assert!((f32::from(side) / f32::from(full) - share).abs() < 0.06, "{side} of {full}");
         }
         assert_eq!(rig.run(SECOND / 2).voice().volume, [0, full]);
         assert_eq!(rig.cc(7, 64).voice().volume[0], 0);
