@@ -31,7 +31,7 @@ pub use item::{Content, Item, Summary, counted};
 pub use open::{MAX_FILE_BYTES, read_bytes, read_file};
 pub use program::{Modulator, Program, Sound, Span, Sweep, Tone, Tuning};
 pub use reader::Reader;
-pub use recording::Recording;
+pub use recording::{ImportSettings, Loop, MAX_RECORDING_BYTES, PackedAudio, Recording, Side};
 pub use sample::{DEFAULT_ROOT_KEY, Root, Sample};
 pub use song::Song;
 pub use stream::Stream;

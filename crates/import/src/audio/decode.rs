@@ -1,0 +1,115 @@
+//! Decoding, by Symphonia.
+
+use std::io::{Cursor, ErrorKind};
+
+use spume_bank::Loop;
+use symphonia::core::errors::Error as Fault;
+use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::io::MediaSourceStream;
+
+use super::{Audio, MAX_AUDIO_SAMPLES};
+use crate::{Error, Progress};
+
+pub const RATES_HZ: std::ops::RangeInclusive<u32> = 100..=1_536_000;
+/// 96 dB over full scale. Some programs write floats on the scale of 16-bit integers.
+const MAX_LEVEL: f32 = 65_536.0;
+
+pub fn decode(bytes: &[u8], progress: &Progress) -> Result<Audio, Error> {
+    if bytes.is_empty() {
+        return Err(Error::Empty("the file is empty".into()));
+    }
+    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    let mut reader = symphonia::default::get_probe()
+        .probe(&Default::default(), stream, Default::default(), Default::default())
+        .map_err(refusal)?;
+    let no_audio = || Error::Empty("it holds no audio".into());
+    let track = reader.default_track(TrackType::Audio).ok_or_else(no_audio)?;
+    let (track_id, stated_frames) = (track.id, track.num_frames);
+    let codec = track.codec_params.as_ref().and_then(|codec| codec.audio()).ok_or_else(no_audio)?;
+    let mut decoder = symphonia::default::get_codecs()
+        .make_audio_decoder(codec, &Default::default())
+        .map_err(refusal)?;
+
+    let mut audio = Audio { looped: tagged_loop(reader.as_mut()), ..Audio::default() };
+    let mut planes: Vec<Vec<f32>> = Vec::new();
+    let mut bad_packets = 0;
+    loop {
+        progress.check()?;
+        let packet = match reader.next_packet() {
+            Ok(Some(packet)) if packet.track_id == track_id => packet,
+            Ok(Some(_)) => continue,
+            Ok(None) => break,
+            Err(fault) if audio.frames() == 0 => return Err(refusal(fault)),
+            Err(Fault::IoError(_)) => break,
+            Err(fault) => {
+                audio.damage = Some(format!("only its start could be read ({fault})"));
+                break;
+            }
+        };
+        let Ok(decoded) = decoder.decode(&packet) else {
+            bad_packets += 1;
+            continue;
+        };
+        decoded.copy_to_vecs_planar(&mut planes);
+        if audio.frames() == 0 {
+            audio.rate_hz = decoded.spec().rate();
+            audio.channels.resize(planes.len(), Vec::new());
+        }
+        if planes.len() != audio.channels.len() || decoded.spec().rate() != audio.rate_hz {
+            bad_packets += 1;
+            continue;
+        }
+        if (audio.frames() + decoded.frames()) * planes.len() > MAX_AUDIO_SAMPLES {
+            let minutes = MAX_AUDIO_SAMPLES / planes.len() / audio.rate_hz.max(1) as usize / 60;
+            return Err(Error::TooLarge(format!("it is over the limit of {minutes} minutes; cut it")));
+        }
+        for (channel, plane) in audio.channels.iter_mut().zip(&planes) {
+            channel.extend(plane.iter().map(|&x| if x.abs() <= MAX_LEVEL { x } else { 0.0 }));
+        }
+    }
+
+    if audio.frames() == 0 {
+        let damaged = Error::Damaged("its audio is damaged throughout".into());
+        return Err(if bad_packets > 0 { damaged } else { no_audio() });
+    } else if !RATES_HZ.contains(&audio.rate_hz) {
+        return Err(Error::Damaged(format!("it states a rate of {} Hz", audio.rate_hz)));
+    } else if bad_packets > 0 {
+        audio.damage = Some("damaged parts of it were skipped".into());
+    } else if audio.damage.is_none() && is_cut_off(bytes, audio.frames(), stated_frames) {
+        audio.damage = Some("it is cut off, or parts of it are missing".into());
+    }
+    Ok(audio)
+}
+
+fn is_cut_off(bytes: &[u8], frames: usize, stated_frames: Option<u64>) -> bool {
+    // The length of an MP3 may be an estimate, and a WAV written to a pipe states about 2 or 4 GB.
+    let exact = [b"RIFF", b"FORM", b"fLaC"].iter().any(|magic| bytes.starts_with(*magic));
+    exact && stated_frames.is_some_and(|n| (frames as u64 + 1..MAX_AUDIO_SAMPLES as u64 - 4096).contains(&n))
+}
+
+/// The `LOOPSTART` comment, with `LOOPLENGTH` or `LOOPEND`, as game music in Ogg and FLAC has it.
+fn tagged_loop(reader: &mut dyn FormatReader) -> Option<Loop> {
+    let mut metadata = reader.metadata();
+    let revision = metadata.skip_to_latest()?;
+    let per_track = revision.per_track.iter().flat_map(|track| &track.metadata.tags);
+    let tags: Vec<_> = revision.media.tags.iter().chain(per_track).collect();
+    let number = |key: &str| -> Option<usize> {
+        let tag = tags.iter().find(|tag| tag.raw.key.replace('_', "").eq_ignore_ascii_case(key))?;
+        tag.raw.value.to_string().trim().parse().ok()
+    };
+    let start = number("LOOPSTART")?;
+    let end = number("LOOPLENGTH").map(|frames| start.saturating_add(frames)).or(number("LOOPEND"));
+    Some(Loop::forward(start, end.unwrap_or(usize::MAX)))
+}
+
+fn refusal(fault: Fault) -> Error {
+    match fault {
+        Fault::IoError(io) if io.kind() == ErrorKind::UnexpectedEof => {
+            Error::Damaged("it is cut off before its audio".into())
+        }
+        Fault::Unsupported(what) => Error::Unsupported(format!(
+            "it is not audio that Spume reads, which is WAV, AIFF, FLAC, Ogg Vorbis and MP3 ({what})"
+        )),
+        fault => Error::Damaged(format!("it is damaged ({fault})")),
+    }
+}

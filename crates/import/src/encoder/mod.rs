@@ -1,0 +1,162 @@
+//! The SPU-ADPCM encoder. It searches filter, shift and nibbles together, against the console's
+//! own arithmetic.
+
+mod beam;
+mod header;
+mod seam;
+
+use fearless_simd::Level;
+use spume_spu::adpcm::{
+    BLOCK_BYTES, BLOCK_SAMPLES, Block, FILTERS, FLAG_END, FLAG_LOOP_START, FLAG_REPEAT, History,
+    decode_block,
+};
+
+use crate::{Cancelled, Progress};
+use header::{Header, Samples};
+
+/// The chip mutes a one-shot 11 samples early, and its filter reads 3 ahead.
+const ONE_SHOT_PADDING: usize = 14;
+
+/// A finished sample: Sony's silent block, then `pcm`, with its flags.
+///
+/// With `loop_block`, the sample loops from that block of `pcm` to its end, which must be the end
+/// of a block too (zeros are added if not), and every pass decodes to the same samples. Where
+/// what leads into the loop differs from the loop's own end, the loop is turned by one block,
+/// which sounds the same. A one-shot is padded so that the chip plays all of it.
+pub fn encode(pcm: &[i16], loop_block: Option<usize>) -> Vec<u8> {
+    Encoder::new(&Progress::default()).encode(pcm, loop_block).unwrap_or_default()
+}
+
+/// The bytes that [`encode`] gives for `frames`, if it turns no loop.
+pub(crate) fn encoded_bytes(frames: usize, looped: bool) -> usize {
+    let padding = if looped { 0 } else { ONE_SHOT_PADDING };
+    (1 + (frames + padding).div_ceil(BLOCK_SAMPLES)) * BLOCK_BYTES
+}
+
+/// [`encode`], with a say in how it runs.
+pub struct Encoder<'a> {
+    /// Every level gives the same bytes.
+    pub level: Level,
+    /// Advanced by one for each sample.
+    pub progress: &'a Progress,
+}
+
+impl<'a> Encoder<'a> {
+    pub fn new(progress: &'a Progress) -> Self {
+        Self { level: Level::new(), progress }
+    }
+
+    pub fn encode(&self, pcm: &[i16], loop_block: Option<usize>) -> Result<Vec<u8>, Cancelled> {
+        let loop_block = loop_block.filter(|&block| block < pcm.len().div_ceil(BLOCK_SAMPLES));
+        let block_count = encoded_bytes(pcm.len(), loop_block.is_some()) / BLOCK_BYTES;
+        let mut targets = vec![[0; BLOCK_SAMPLES]; block_count];
+        targets[1..].as_flattened_mut()[..pcm.len()].copy_from_slice(pcm);
+
+        let mut blocks = vec![[0; BLOCK_BYTES]];
+        let mut end_flags = FLAG_END;
+        if let Some(loop_block) = loop_block {
+            let start = self.encode_loop(&mut targets, 1 + loop_block, &mut blocks)?;
+            // As Sony's tools do, mark the whole loop as repeating.
+            blocks[start..].iter_mut().for_each(|block| block[1] = FLAG_REPEAT);
+            blocks[start][1] |= FLAG_LOOP_START;
+            end_flags |= FLAG_REPEAT;
+        } else {
+            self.extend(&mut blocks, &targets[1..], History::default(), Header::ANY_FILTER)?;
+        }
+        if let Some(last) = blocks.last_mut() {
+            last[1] |= end_flags;
+        }
+        Ok(blocks.into_flattened())
+    }
+
+    /// Appends the blocks for `targets`, and returns the history that they leave.
+    fn extend(
+        &self,
+        blocks: &mut Vec<Block>,
+        targets: &[Samples],
+        mut history: History,
+        mut first_filters: u8,
+    ) -> Result<History, Cancelled> {
+        for span in targets.chunks(beam::SPAN_BLOCKS) {
+            self.progress.check()?;
+            let first = blocks.len();
+            beam::search(self.level, span, history, first_filters, blocks);
+            history = history_after(&blocks[first..], history);
+            first_filters = Header::ANY_FILTER;
+            self.progress.advance(span.as_flattened().len() as u64);
+        }
+        Ok(history)
+    }
+
+    /// Encodes all after the silent block, and returns the block at which the loop starts.
+    fn encode_loop(
+        &self,
+        targets: &mut Vec<Samples>,
+        mut start: usize,
+        blocks: &mut Vec<Block>,
+    ) -> Result<usize, Cancelled> {
+        if !leads_in(&targets[start - 1], &targets[targets.len() - 1]) {
+            targets.push(targets[start]);
+            start += 1;
+        }
+        let (intro, looped) = (&targets[1..start], &targets[start..]);
+        let entry = self.extend(blocks, intro, History::default(), Header::ANY_FILTER)?;
+        let exit = self.extend(blocks, looped, entry, Header::ANY_FILTER)?;
+        if exit == entry || Header::of(&blocks[start]).filter == 0 {
+            return Ok(start);
+        }
+
+        let mut plain = Vec::new();
+        beam::search(self.level, &looped[..1], entry, Header::NO_HISTORY, &mut plain);
+        let plain_loss = error(&plain, looped, entry) - error(&blocks[start..=start], looped, entry);
+        if !close(&mut blocks[start..], looped, entry, plain_loss) {
+            blocks.truncate(start);
+            self.extend(blocks, looped, entry, Header::NO_HISTORY)?;
+        }
+        Ok(start)
+    }
+}
+
+/// Whether `intro` ends so nearly as `loop_end` does that one history can serve for both.
+fn leads_in(intro: &Samples, loop_end: &Samples) -> bool {
+    let bend = |w: &[i16]| (i32::from(w[0]) - 2 * i32::from(w[1]) + i32::from(w[2])).abs();
+    let about_a_step = loop_end.windows(3).map(bend).max().unwrap_or(0) / 8 + 1;
+    let mut last_two = intro.iter().zip(loop_end).skip(BLOCK_SAMPLES - 2);
+    last_two.all(|(a, b)| i32::from(a.abs_diff(*b)) <= about_a_step)
+}
+
+/// Rewrites the end of a loop so that it leaves `entry`, if that adds less error than `max_loss`.
+fn close(blocks: &mut [Block], targets: &[Samples], entry: History, max_loss: i64) -> bool {
+    let first = blocks.len().saturating_sub(2);
+    let from = history_after(&blocks[..first], entry);
+    let (tail, targets) = (&mut blocks[first..], &targets[first..]);
+    let max_error = error(tail, targets, from) + max_loss;
+    let mut headers: Vec<Header> = tail.iter().map(Header::of).collect();
+    let last = headers.len() - 1;
+    if FILTERS[headers[last].filter][1] == 0 {
+        headers[last].filter = 3;
+    }
+    // The step that was chosen may be too small to reach the wanted history.
+    for step_bits in (headers[last].step_bits..=12).take(3) {
+        headers[last].step_bits = step_bits;
+        let joined = seam::join(targets, &headers, from, entry);
+        if let Some(joined) = joined.filter(|joined| error(joined, targets, from) <= max_error) {
+            tail.copy_from_slice(&joined);
+            return true;
+        }
+    }
+    false
+}
+
+fn history_after(blocks: &[Block], mut history: History) -> History {
+    for block in blocks {
+        decode_block(block, &mut history);
+    }
+    history
+}
+
+/// The squared error of `blocks` against the start of `targets`.
+fn error(blocks: &[Block], targets: &[Samples], mut history: History) -> i64 {
+    let decoded = blocks.iter().flat_map(|block| decode_block(block, &mut history));
+    decoded.zip(targets.as_flattened()).map(|(a, &b)| i64::from(a.abs_diff(b)).pow(2)).sum()
+}
