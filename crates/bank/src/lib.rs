@@ -6,6 +6,7 @@
 #![forbid(unsafe_code)]
 
 mod bank;
+mod edit;
 mod error;
 pub mod export;
 pub mod file;

@@ -30,7 +30,7 @@ fn main() {
     // The best of several short runs, which other work on the machine disturbs least.
     let pieces: Vec<&[i16]> = recordings.iter().filter_map(|(_, pcm)| pcm.get(..4096)).collect();
     for (name, level) in levels::all() {
-        let encoder = Encoder { level, progress: &Progress::default() };
+        let encoder = Encoder { level, effort: Default::default(), progress: &Progress::default() };
         let time = |pcm: &[i16]| {
             let start = Instant::now();
             std::hint::black_box(encoder.encode(pcm, None)).ok();

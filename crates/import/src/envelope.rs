@@ -27,11 +27,17 @@ pub struct Times {
 
 impl Default for Times {
     fn default() -> Self {
-        Self { attack_s: 0.0, hold_s: 0.0, decay_s: 0.0, sustain: 1.0, fade_s: None, release_s: 0.02 }
+        Self::GATE
     }
 }
 
 impl Times {
+    /// For a recorded note, which has an attack and a decay of its own.
+    pub(crate) const RECORDED_NOTE: Self = Self { release_s: 0.3, ..Self::GATE };
+    /// For a drum, which sounds to its end however short the note.
+    pub(crate) const ONE_SHOT: Self = Self { release_s: f32::INFINITY, ..Self::GATE };
+    const GATE: Self = Self { attack_s: 0.0, hold_s: 0.0, decay_s: 0.0, sustain: 1.0, fade_s: None, release_s: 0.02 };
+
     /// With a linear attack and exponential falls.
     pub fn nearest(&self) -> Adsr {
         let fall_s = |by_db: f32| self.decay_s + self.hold_s * 60.0 / by_db;

@@ -6,8 +6,9 @@ use crate::Cancelled;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
-    #[error(transparent)]
-    Io(#[from] std::io::Error),
+    /// A file could not be read, or the result breaks a rule of banks.
+    #[error("{}", .0.cause())]
+    Bank(#[from] spume_bank::Error),
     #[error("cancelled")]
     Cancelled,
     /// The input is not what it should be.
@@ -36,5 +37,16 @@ impl Error {
 impl From<Cancelled> for Error {
     fn from(_: Cancelled) -> Self {
         Self::Cancelled
+    }
+}
+
+impl From<Error> for spume_bank::Error {
+    fn from(error: Error) -> Self {
+        match error {
+            Error::Bank(error) => error,
+            Error::Damaged(cause) | Error::Empty(cause) => Self::malformed(cause),
+            Error::TooLarge(cause) => Self::over_limit(cause),
+            Error::Unsupported(_) | Error::Setting(_) | Error::Cancelled => Self::unsupported(error.to_string()),
+        }
     }
 }

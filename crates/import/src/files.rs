@@ -3,10 +3,12 @@
 use std::io::Read;
 use std::path::Path;
 
+use spume_bank::InFile;
+
 use crate::Error;
 
 /// The largest file that is read.
-pub const MAX_FILE_BYTES: u64 = 2 << 30;
+pub const MAX_FILE_BYTES: usize = 2 << 30;
 
 const AUDIO_EXTENSIONS: [&str; 9] = ["wav", "wave", "aif", "aiff", "aifc", "flac", "ogg", "oga", "mp3"];
 
@@ -38,7 +40,7 @@ impl Kind {
             return Ok(Self::Folder);
         }
         let mut head = Vec::new();
-        std::fs::File::open(path)?.take(12).read_to_end(&mut head)?;
+        std::fs::File::open(path).and_then(|file| file.take(12).read_to_end(&mut head)).in_file(path)?;
         let by_name = if has_extension(path, &["sf2", "sf3"]) { Self::Sf2 } else { Self::Audio };
         Ok(Self::sniff(&head, &path.to_string_lossy()).unwrap_or(by_name))
     }
@@ -55,19 +57,9 @@ pub(crate) fn is_hidden(path: &Path) -> bool {
 }
 
 fn has_extension(path: &Path, extensions: &[&str]) -> bool {
-    path.extension().is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
-}
-
-pub(crate) fn stem(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    extensions.contains(&spume_bank::file::extension(path).as_str())
 }
 
 pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
-    let metadata = std::fs::metadata(path)?;
-    if !metadata.is_file() {
-        return Err(Error::Unsupported("it is not a file".into()));
-    } else if metadata.len() > MAX_FILE_BYTES {
-        return Err(Error::TooLarge(format!("it is over the limit of {} GB", MAX_FILE_BYTES >> 30)));
-    }
-    Ok(std::fs::read(path)?)
+    Ok(spume_bank::file::read(path, MAX_FILE_BYTES)?)
 }

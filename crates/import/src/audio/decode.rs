@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, ErrorKind};
 
-use spume_bank::Loop;
+use spume_bank::{Loop, SAMPLE_RATES_HZ};
 use symphonia::core::errors::Error as Fault;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::MediaSourceStream;
@@ -10,7 +10,6 @@ use symphonia::core::io::MediaSourceStream;
 use super::{Audio, MAX_AUDIO_SAMPLES};
 use crate::{Error, Progress};
 
-pub const RATES_HZ: std::ops::RangeInclusive<u32> = 100..=1_536_000;
 /// 96 dB over full scale. Some programs write floats on the scale of 16-bit integers.
 const MAX_LEVEL: f32 = 65_536.0;
 
@@ -71,7 +70,7 @@ pub fn decode(bytes: &[u8], progress: &Progress) -> Result<Audio, Error> {
     if audio.frames() == 0 {
         let damaged = Error::Damaged("its audio is damaged throughout".into());
         return Err(if bad_packets > 0 { damaged } else { no_audio() });
-    } else if !RATES_HZ.contains(&audio.rate_hz) {
+    } else if !SAMPLE_RATES_HZ.contains(&audio.rate_hz) {
         return Err(Error::Damaged(format!("it states a rate of {} Hz", audio.rate_hz)));
     } else if bad_packets > 0 {
         audio.damage = Some("damaged parts of it were skipped".into());

@@ -72,6 +72,11 @@ impl Audio {
         }
     }
 
+    /// The one channel in which to seek a pitch or a loop.
+    pub(crate) fn telling(&self) -> Cow<'_, [f32]> {
+        self.side(self.cancels_in_mono().then_some(Side::Left))
+    }
+
     pub(crate) fn peak(&self) -> f32 {
         self.channels.iter().map(|channel| crate::signal::peak(channel)).fold(0.0, f32::max)
     }

@@ -4,7 +4,7 @@ use flacenc::bitsink::ByteSink;
 use flacenc::component::BitRepr;
 use flacenc::error::Verify;
 use flacenc::source::MemSource;
-use spume_bank::PackedAudio;
+use spume_bank::{PackedAudio, SAMPLE_RATES_HZ};
 
 use super::Audio;
 use crate::{Error, Progress};
@@ -63,7 +63,7 @@ impl Audio {
     pub(crate) fn unpack(packed: &PackedAudio, progress: &Progress) -> Result<Self, Error> {
         let mut audio = super::decode::decode(&packed.flac, progress)?;
         let whole = audio.damage.is_none() && (1..=audio.frames()).contains(&packed.frames);
-        if !whole || !super::decode::RATES_HZ.contains(&packed.rate_hz) || !packed.scale.is_normal() {
+        if !whole || !SAMPLE_RATES_HZ.contains(&packed.rate_hz) || !packed.scale.is_normal() {
             return Err(Error::Damaged("the stored recording is damaged".into()));
         }
         for channel in &mut audio.channels {

@@ -1,4 +1,4 @@
-//! The search for filters, shifts and nibbles: a beam of 16 decoders, one to a vector lane.
+//! The search for filters, shifts and nibbles: a beam of decoders, one to a vector lane.
 //!
 //! For each block a greedy trial of 15 headers picks the few worth searching. Under each of those,
 //! every path tries the nibble above and the nibble below each sample. The nearer child keeps its
@@ -15,25 +15,37 @@ use spume_spu::adpcm::{BLOCK_SAMPLES, Block, FILTERS, History};
 use super::header::{Header, Samples};
 
 const LANES: usize = 16;
-/// How many of the trial's headers are searched.
-const HEADERS: usize = 4;
 /// The beam narrows to its best path this often, which bounds the memory of the search.
-pub const SPAN_BLOCKS: usize = 128;
+pub const SPAN_BLOCKS: usize = 64;
 /// The low bits of a rank, which say how its path got there.
-const TAG_BITS: i32 = 0xFF;
+const TAG_BITS: i32 = 0x3FF;
 /// The cost of a lane that holds no path yet.
 const VACANT: f32 = 1e30;
+
+/// How hard the encoder searches.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Effort {
+    /// 16 paths under 3 headers.
+    Quick,
+    /// 48 paths under 6 headers.
+    #[default]
+    Full,
+}
 
 /// Appends a block, without flags, for each of `targets` (at most [`SPAN_BLOCKS`]). The first
 /// block uses a filter among `first_filters`, which has a bit for each.
 pub fn search(
     level: Level,
+    effort: Effort,
     targets: &[Samples],
     history: History,
     first_filters: u8,
     out: &mut Vec<Block>,
 ) {
-    dispatch!(level, simd => search_with(simd, targets, history, first_filters, out));
+    dispatch!(level, simd => match effort {
+        Effort::Quick => search_with::<_, 1, 3>(simd, targets, history, first_filters, out),
+        Effort::Full => search_with::<_, 3, 6>(simd, targets, history, first_filters, out),
+    });
 }
 
 /// Sixteen paths.
@@ -63,72 +75,106 @@ impl<S: Simd> Paths<S> {
         }
     }
 
-    /// Nearly the best 16 of the 32.
-    #[inline(always)]
-    fn merged_with(self, others: Self) -> Self {
-        let (kept, rest) = self.sorted_with(others.rotated::<1>());
-        let (kept, rest) = kept.sorted_with(rest.rotated::<4>());
-        kept.sorted_with(rest.rotated::<8>()).0
-    }
-
     #[inline(always)]
     fn cost(self) -> f32x16<S> {
         (self.rank & !TAG_BITS).bitcast()
     }
+}
 
-    #[inline(always)]
-    fn best_lane(self) -> usize {
-        self.rank.simd_eq(self.rank.reduce_min()).to_bitmask().trailing_zeros() as usize
+type Beam<S, const VECTORS: usize> = [Paths<S>; VECTORS];
+
+/// Leaves in `beam` nearly the best of its paths and `others`.
+#[inline(always)]
+fn merge<S: Simd, const VECTORS: usize>(beam: &mut Beam<S, VECTORS>, mut others: Beam<S, VECTORS>) {
+    for n in 0..VECTORS {
+        (beam[n], others[n]) = beam[n].sorted_with(others[n].rotated::<1>());
+    }
+    for n in 0..VECTORS {
+        let next = &mut beam[(n + 1) % VECTORS];
+        (*next, others[n]) = next.sorted_with(others[n].rotated::<4>());
+    }
+    for n in 0..VECTORS {
+        let next = &mut beam[(n + 2) % VECTORS];
+        *next = next.sorted_with(others[n].rotated::<8>()).0;
     }
 }
 
+/// The number of the best path, and its cost.
+#[inline(always)]
+fn best<S: Simd>(beam: &[Paths<S>]) -> (usize, f32) {
+    let (mut path, mut least) = (0, i32::MAX);
+    for (n, paths) in beam.iter().enumerate() {
+        let rank = paths.rank.reduce_min();
+        if rank < least {
+            (path, least) = (n * LANES + paths.rank.simd_eq(rank).to_bitmask().trailing_zeros() as usize, rank);
+        }
+    }
+    (path, f32::from_bits((least & !TAG_BITS) as u32))
+}
+
+/// For each path, the number of an earlier one times 16, plus a choice.
+type Tags<const VECTORS: usize> = [[u16; LANES]; VECTORS];
+
 /// What the search of one block leaves for tracing a path back through it.
-struct Trail {
+struct Trail<const VECTORS: usize, const HEADERS: usize> {
     headers: [Header; HEADERS],
-    /// For each sample, header and lane: the lane before, times 16, plus the nibble.
-    steps: [[[u8; LANES]; HEADERS]; BLOCK_SAMPLES],
-    /// For each survivor: its lane under its header, times 16, plus which header.
-    survivors: [u8; LANES],
+    /// For each header and sample. The choice is the nibble.
+    steps: [[Tags<VECTORS>; BLOCK_SAMPLES]; HEADERS],
+    /// The choice is the header.
+    survivors: Tags<VECTORS>,
 }
 
 #[inline(always)]
-fn search_with<S: Simd>(
+fn search_with<S: Simd, const VECTORS: usize, const HEADERS: usize>(
     simd: S,
     targets: &[Samples],
     history: History,
     first_filters: u8,
     out: &mut Vec<Block>,
 ) {
-    let lanes = i32x16::from_fn(simd, |lane| (lane as i32) << 4);
-    let mut beam = Paths {
-        rank: f32x16::from_fn(simd, |lane| if lane == 0 { 0.0 } else { VACANT }).bitcast(),
-        history: i32x16::splat(simd, i32::from(history.old) << 16 | i32::from(history.older as u16)),
-    };
-    let mut trails = Vec::with_capacity(targets.len());
+    let mut numbers = [i32x16::from_fn(simd, |lane| (lane as i32) << 4); VECTORS];
+    for n in 1..VECTORS {
+        numbers[n] = numbers[n - 1] + ((LANES as i32) << 4);
+    }
+    let history = i32x16::splat(simd, i32::from(history.old) << 16 | i32::from(history.older as u16));
+    let mut beam = [Paths { rank: f32x16::splat(simd, VACANT).bitcast(), history }; VECTORS];
+    beam[0].rank[0] = 0;
+    let mut leader = 0;
     let mut filters = first_filters;
+    let mut trails = Vec::with_capacity(targets.len());
     for target in targets {
-        let headers = trial(simd, target, beam.history[beam.best_lane()], filters);
+        let headers = trial::<S, HEADERS>(simd, target, beam[leader / LANES].history[leader % LANES], filters);
         filters = Header::ANY_FILTER;
-        let mut steps = [[[0; LANES]; HEADERS]; BLOCK_SAMPLES];
+        let trail = trails.push_mut(Trail {
+            headers,
+            steps: [[[[0; LANES]; VECTORS]; BLOCK_SAMPLES]; HEADERS],
+            survivors: [[0; LANES]; VECTORS],
+        });
         let mut beams = [beam; HEADERS];
-        for (&sample, tags) in target.iter().zip(&mut steps) {
+        for (at, &sample) in target.iter().enumerate() {
             for n in 0..HEADERS {
-                beams[n] = step(simd, beams[n], headers[n], sample, lanes);
-                tags[n] = low_bytes(beams[n].rank);
+                step(simd, &mut beams[n], headers[n], sample, &numbers);
+                write_tags(&beams[n], &mut trail.steps[n][at]);
             }
         }
         for (n, beam) in beams.iter_mut().enumerate() {
-            beam.rank = beam.rank & !TAG_BITS | lanes | n as i32;
+            for (paths, &numbers) in beam.iter_mut().zip(&numbers) {
+                paths.rank = paths.rank & !TAG_BITS | numbers | n as i32;
+            }
         }
         beam = beams[0];
         for &others in &beams[1..] {
-            beam = beam.merged_with(others);
+            merge(&mut beam, others);
         }
-        trails.push(Trail { headers, steps, survivors: low_bytes(beam.rank) });
+        write_tags(&beam, &mut trail.survivors);
         // Only differences matter, and small ones would be lost beside a large total.
-        beam.rank = (beam.cost() - beam.cost().reduce_min()).bitcast();
+        let least;
+        (leader, least) = best(&beam);
+        for paths in &mut beam {
+            paths.rank = (paths.cost() - least).bitcast();
+        }
     }
-    trace_back(&trails, beam.best_lane(), out);
+    trace_back(&trails, leader, out);
 }
 
 /// [`spume_spu::adpcm::predict`] in each lane.
@@ -149,37 +195,48 @@ fn squared<S: Simd>(error: i32x16<S>) -> f32x16<S> {
 }
 
 #[inline(always)]
-fn low_bytes<S: Simd>(ranks: i32x16<S>) -> [u8; LANES] {
-    let mut bytes = [0; LANES];
-    for (byte, &rank) in bytes.iter_mut().zip(ranks.as_array()) {
-        *byte = rank as u8;
+fn write_tags<S: Simd>(beam: &[Paths<S>], tags: &mut [[u16; LANES]]) {
+    for (tags, paths) in tags.iter_mut().zip(beam) {
+        for (tag, &rank) in tags.iter_mut().zip(paths.rank.as_array()) {
+            *tag = rank as u16;
+        }
     }
-    bytes
 }
 
 /// Extends the paths by one sample.
 #[inline(always)]
-fn step<S: Simd>(simd: S, paths: Paths<S>, header: Header, sample: i16, lanes: i32x16<S>) -> Paths<S> {
-    let (old, older) = (paths.history >> 16, (paths.history << 16) >> 16);
+fn step<S: Simd, const VECTORS: usize>(
+    simd: S,
+    beam: &mut Beam<S, VECTORS>,
+    header: Header,
+    sample: i16,
+    numbers: &[i32x16<S>; VECTORS],
+) {
     let [k1, k2] = header.weights();
-    let predicted = predict(old, older, [i32x16::splat(simd, k1), i32x16::splat(simd, k2)]);
+    let weights = [i32x16::splat(simd, k1), i32x16::splat(simd, k2)];
     let sample = i32x16::splat(simd, sample.into());
-    let below = ((sample - predicted) >> header.step_bits).max(-8).min(6);
-    let mut children = [paths; 2];
-    for (child, nibble) in children.iter_mut().zip([below, below + 1]) {
-        let decoded = saturate(predicted + (nibble << header.step_bits));
-        let rank: i32x16<S> = (paths.cost() + squared(sample - decoded)).bitcast();
-        child.rank = rank & !TAG_BITS | lanes | nibble & 15;
-        child.history = decoded << 16 | old & 0xFFFF;
+    let mut further = *beam;
+    for n in 0..VECTORS {
+        let paths = beam[n];
+        let (old, older) = (paths.history >> 16, (paths.history << 16) >> 16);
+        let predicted = predict(old, older, weights);
+        let below = ((sample - predicted) >> header.step_bits).max(-8).min(6);
+        let mut children = [paths; 2];
+        for (child, nibble) in children.iter_mut().zip([below, below + 1]) {
+            let decoded = saturate(predicted + (nibble << header.step_bits));
+            let rank: i32x16<S> = (paths.cost() + squared(sample - decoded)).bitcast();
+            child.rank = rank & !TAG_BITS | numbers[n] | nibble & 15;
+            child.history = decoded << 16 | old & 0xFFFF;
+        }
+        (beam[n], further[n]) = children[0].sorted_with(children[1]);
     }
-    let (nearer, further) = children[0].sorted_with(children[1]);
-    nearer.merged_with(further)
+    merge(beam, further);
 }
 
 /// The headers that do best greedily, of each filter at the three steps around the one that just
 /// holds its largest residual.
 #[inline(always)]
-fn trial<S: Simd>(simd: S, target: &Samples, history: i32, filters: u8) -> [Header; HEADERS] {
+fn trial<S: Simd, const HEADERS: usize>(simd: S, target: &Samples, history: i32, filters: u8) -> [Header; HEADERS] {
     let filter_of = |lane: usize| lane % FILTERS.len();
     let weights = [
         i32x16::from_fn(simd, |lane| FILTERS[filter_of(lane)][0]),
@@ -196,7 +253,7 @@ fn trial<S: Simd>(simd: S, target: &Samples, history: i32, filters: u8) -> [Head
     }
     let exponent = (peak.to_float::<f32x16<S>>().bitcast::<i32x16<S>>() >> 23) - 127;
     let rung = i32x16::from_fn(simd, |lane| (lane / FILTERS.len()) as i32);
-    let step_bits = (exponent - 4).max(0).min(10) + rung;
+    let step_bits = (exponent - 3).max(0).min(10) + rung;
     let half_step = (i32x16::splat(simd, 1) << step_bits) >> 1;
 
     (old, older) = start;
@@ -224,15 +281,22 @@ fn trial<S: Simd>(simd: S, target: &Samples, history: i32, filters: u8) -> [Head
     headers
 }
 
-fn trace_back(trails: &[Trail], mut lane: usize, out: &mut Vec<Block>) {
+fn trace_back<const VECTORS: usize, const HEADERS: usize>(
+    trails: &[Trail<VECTORS, HEADERS>],
+    mut path: usize,
+    out: &mut Vec<Block>,
+) {
+    let mut follow = |tags: &Tags<VECTORS>| {
+        let tag = tags.as_flattened()[path] & TAG_BITS as u16;
+        path = usize::from(tag >> 4);
+        tag as u8 & 15
+    };
     let first = out.len();
     for trail in trails.iter().rev() {
-        let header = usize::from(trail.survivors[lane] & 15);
-        lane = usize::from(trail.survivors[lane] >> 4);
+        let header = usize::from(follow(&trail.survivors));
         let mut nibbles = [0; BLOCK_SAMPLES];
-        for (nibble, tags) in nibbles.iter_mut().zip(&trail.steps).rev() {
-            *nibble = tags[header][lane] & 15;
-            lane = usize::from(tags[header][lane] >> 4);
+        for (nibble, tags) in nibbles.iter_mut().zip(&trail.steps[header]).rev() {
+            *nibble = follow(tags);
         }
         out.push(trail.headers[header].block(&nibbles));
     }

@@ -12,6 +12,7 @@ use spume_spu::adpcm::{
 };
 
 use crate::{Cancelled, Progress};
+pub use beam::Effort;
 use header::{Header, Samples};
 
 /// The chip mutes a one-shot 11 samples early, and its filter reads 3 ahead.
@@ -37,13 +38,14 @@ pub(crate) fn encoded_bytes(frames: usize, looped: bool) -> usize {
 pub struct Encoder<'a> {
     /// Every level gives the same bytes.
     pub level: Level,
+    pub effort: Effort,
     /// Advanced by one for each sample.
     pub progress: &'a Progress,
 }
 
 impl<'a> Encoder<'a> {
     pub fn new(progress: &'a Progress) -> Self {
-        Self { level: Level::new(), progress }
+        Self { level: Level::new(), effort: Effort::default(), progress }
     }
 
     pub fn encode(&self, pcm: &[i16], loop_block: Option<usize>) -> Result<Vec<u8>, Cancelled> {
@@ -80,7 +82,7 @@ impl<'a> Encoder<'a> {
         for span in targets.chunks(beam::SPAN_BLOCKS) {
             self.progress.check()?;
             let first = blocks.len();
-            beam::search(self.level, span, history, first_filters, blocks);
+            beam::search(self.level, self.effort, span, history, first_filters, blocks);
             history = history_after(&blocks[first..], history);
             first_filters = Header::ANY_FILTER;
             self.progress.advance(span.as_flattened().len() as u64);
@@ -107,7 +109,7 @@ impl<'a> Encoder<'a> {
         }
 
         let mut plain = Vec::new();
-        beam::search(self.level, &looped[..1], entry, Header::NO_HISTORY, &mut plain);
+        beam::search(self.level, self.effort, &looped[..1], entry, Header::NO_HISTORY, &mut plain);
         let plain_loss = error(&plain, looped, entry) - error(&blocks[start..=start], looped, entry);
         if !close(&mut blocks[start..], looped, entry, plain_loss) {
             blocks.truncate(start);
