@@ -3,7 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::{Bank, Error, MAX_RECORDING_BYTES, PackedAudio, Result, Root, Sample, Sound, Tone, Tuning};
+use crate::{
+    Bank, Error, MAX_RECORDING_BYTES, PackedAudio, Result, Root, Sample, Sound, Tone, Tuning,
+};
 
 impl Tuning {
     /// Moved as far as `to` lies from `from`. It is exact, so repeated edits do not drift.
@@ -12,7 +14,11 @@ impl Tuning {
         let steps = |tuning: Self| i32::from(tuning.centre) * 128 - i32::from(tuning.shift);
         let moved = (steps(self) + steps(to) - steps(from)).clamp(0, 255 * 128) as u32;
         let centre = moved.div_ceil(128);
-        if from == to { self } else { Self { centre: centre as u8, shift: (centre * 128 - moved) as u8 } }
+        if from == to {
+            self
+        } else {
+            Self { centre: centre as u8, shift: (centre * 128 - moved) as u8 }
+        }
     }
 }
 
@@ -41,7 +47,8 @@ impl Bank {
     /// The samples that were made from the same recording as this one, which is among them.
     pub fn family(&self, sample: usize) -> Vec<usize> {
         let id = self.samples.get(sample).and_then(|sample| sample.recording_id());
-        let related = |&n: &usize| n == sample || id.is_some() && self.samples[n].recording_id() == id;
+        let related =
+            |&n: &usize| n == sample || id.is_some() && self.samples[n].recording_id() == id;
         (0..self.samples.len()).filter(related).collect()
     }
 
@@ -68,7 +75,9 @@ impl Bank {
             let before = self.samples[member].tuning();
             Arc::make_mut(&mut self.samples[member]).root = Some(root);
             let after = self.samples[member].tuning();
-            for (_, tuning) in self.tones_mut().flat_map(Tone::samples_mut).filter(|(n, _)| **n == member) {
+            for (_, tuning) in
+                self.tones_mut().flat_map(Tone::samples_mut).filter(|(n, _)| **n == member)
+            {
                 *tuning = tuning.moved(before, after);
             }
         }
@@ -81,7 +90,8 @@ impl Bank {
         let mut places = vec![None; streams.len()];
         for tone in self.programs.values_mut().flat_map(|program| &mut program.tones) {
             if let Sound::Stream(index) = &mut tone.sound {
-                *index = *places[*index].get_or_insert_with(|| place(&mut self.streams, &streams[*index]));
+                *index = *places[*index]
+                    .get_or_insert_with(|| place(&mut self.streams, &streams[*index]));
             }
         }
     }
@@ -126,12 +136,15 @@ impl Bank {
     pub fn merge_program(&mut self, from: &Bank, number: u8, to_number: u8) -> Result<bool> {
         let missing = || Error::malformed(format!("{} has no program {number}", from.name));
         let mut program = from.programs.get(&number).ok_or_else(missing)?.clone();
-        let volume = f32::from(program.volume) * f32::from(from.volume) / f32::from(self.volume.max(1));
+        let volume =
+            f32::from(program.volume) * f32::from(from.volume) / f32::from(self.volume.max(1));
         program.volume = (volume.round() as u8).min(127);
 
         let mut merged = self.clone();
-        let mut replaced = merged.programs.remove(&to_number).map(|old| old.tones).unwrap_or_default();
-        let replaced: Vec<usize> = replaced.iter_mut().flat_map(Tone::samples_mut).map(|(n, _)| *n).collect();
+        let mut replaced =
+            merged.programs.remove(&to_number).map(|old| old.tones).unwrap_or_default();
+        let replaced: Vec<usize> =
+            replaced.iter_mut().flat_map(Tone::samples_mut).map(|(n, _)| *n).collect();
         let (mut places, mut ids, mut all_kept) = (HashMap::new(), HashMap::new(), true);
         for tone in &mut program.tones {
             if let Sound::Stream(index) = &mut tone.sound {
@@ -150,9 +163,16 @@ impl Bank {
     }
 
     /// The index here of a sample of `from`. `ids` maps the ids of its recordings to those here.
-    fn adopt(&mut self, from: &Bank, index: usize, ids: &mut HashMap<u64, u64>, all_kept: &mut bool) -> usize {
+    fn adopt(
+        &mut self,
+        from: &Bank,
+        index: usize,
+        ids: &mut HashMap<u64, u64>,
+        all_kept: &mut bool,
+    ) -> usize {
         let mut sample = from.samples[index].clone();
-        let made = |it: &Sample| it.recording.as_ref().map(|it| (it.settings, it.side, it.for_high_keys));
+        let made =
+            |it: &Sample| it.recording.as_ref().map(|it| (it.settings, it.side, it.for_high_keys));
         let same = |other: &Arc<Sample>| {
             let figures = |it: &Sample| (it.rate_hz, it.repeat_block, it.root, made(it));
             figures(other) == figures(&sample) && other.adpcm == sample.adpcm
@@ -163,7 +183,9 @@ impl Bank {
         }
         if let Some(id) = sample.recording_id() {
             let audio = from.recorded_audio(index).filter(|_| !ids.contains_key(&id)).cloned();
-            let fits = |audio: &Arc<PackedAudio>| self.recording_bytes() + audio.flac.len() <= MAX_RECORDING_BYTES;
+            let fits = |audio: &Arc<PackedAudio>| {
+                self.recording_bytes() + audio.flac.len() <= MAX_RECORDING_BYTES
+            };
             *all_kept &= audio.as_ref().is_none_or(fits);
             hold(&mut sample, audio.filter(fits));
             if let Some(recording) = &mut Arc::make_mut(&mut sample).recording {

@@ -36,7 +36,11 @@ fn main() {
             std::hint::black_box(encoder.encode(pcm, None)).ok();
             start.elapsed().as_secs_f64()
         };
-        let seconds: f64 = pieces.iter().map(|pcm| (0..5).map(|_| time(pcm)).fold(f64::MAX, f64::min)).sum();
-        println!("{name}: {:.1} million samples a second", (4096 * pieces.len()) as f64 / seconds / 1e6);
+        let seconds: f64 =
+            pieces.iter().map(|pcm| (0..5).map(|_| time(pcm)).fold(f64::MAX, f64::min)).sum();
+        println!(
+            "{name}: {:.1} million samples a second",
+            (4096 * pieces.len()) as f64 / seconds / 1e6
+        );
     }
 }

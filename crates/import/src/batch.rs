@@ -39,14 +39,18 @@ impl<'a> Batch<'a> {
                 Ok(audio) => Some(take(index, audio, &mut notes)?),
                 Err(Error::Cancelled) => return Err(Error::Cancelled),
                 Err(error) => {
-                    notes.about(&format!("left out, as {error}"), &path.file_name().unwrap_or_default().to_string_lossy());
+                    notes.about(
+                        &format!("left out, as {error}"),
+                        &path.file_name().unwrap_or_default().to_string_lossy(),
+                    );
                     None
                 }
             };
             self.progress.advance(1);
             Ok((taken, notes))
         };
-        let results: Vec<_> = paths.par_iter().enumerate().map(read).collect::<Result<_, Error>>()?;
+        let results: Vec<_> =
+            paths.par_iter().enumerate().map(read).collect::<Result<_, Error>>()?;
         let note = |(taken, more)| {
             notes.extend(more);
             taken
@@ -65,14 +69,17 @@ impl<'a> Batch<'a> {
         let samples = audio.frames() * audio.channels.len();
         let read = self.samples_read.fetch_add(samples, Relaxed) + samples;
         if read > 4 * MAX_AUDIO_SAMPLES {
-            return Err(Error::TooLarge("it has hours of audio, which is far more than a bank holds".into()));
+            return Err(Error::TooLarge(
+                "it has hours of audio, which is far more than a bank holds".into(),
+            ));
         }
         let source = Source::new(&spume_bank::file::stem(path), audio, self.options, notes)?;
         if read <= HELD_SAMPLES {
             return Ok(source);
         }
         let path = path.to_owned();
-        let load: Loader = Arc::new(move |progress| Ok(Arc::new(cut(read_audio(&path, progress)?))));
+        let load: Loader =
+            Arc::new(move |progress| Ok(Arc::new(cut(read_audio(&path, progress)?))));
         Ok(Source { load, ..source })
     }
 }

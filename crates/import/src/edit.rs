@@ -38,8 +38,12 @@ impl Original {
 
     /// `settings` with a good loop within their trim, and its crossfade.
     pub fn find_loop(&self, settings: &ImportSettings) -> Option<ImportSettings> {
-        let ImportSettings { start, end, .. } = settled(&ImportSettings { looped: None, ..*settings }, self.audio.frames());
-        let found = looping::find_loop(&self.audio.telling()[start..end.unwrap_or(self.audio.frames())], self.audio.rate_hz)?;
+        let ImportSettings { start, end, .. } =
+            settled(&ImportSettings { looped: None, ..*settings }, self.audio.frames());
+        let found = looping::find_loop(
+            &self.audio.telling()[start..end.unwrap_or(self.audio.frames())],
+            self.audio.rate_hz,
+        )?;
         let looped = Some(Loop::forward(start + found.start, start + found.end));
         Some(ImportSettings { looped, crossfade: looping::found_crossfade(found), ..*settings })
     }
@@ -73,7 +77,8 @@ impl Original {
             source.origin = Origin::New;
         }
         let Source { load, stereo, .. } = Source::holding("", audio);
-        let source = Source { load, stereo, root, settings: settled(settings, source.frames), ..source };
+        let source =
+            Source { load, stereo, root, settings: settled(settings, source.frames), ..source };
 
         let draft = Draft::reopen(bank, vec![source]);
         if draft.bytes() > MAX_BANK_BYTES {
@@ -85,12 +90,18 @@ impl Original {
 }
 
 fn source_of(bank: &Bank, sample: usize) -> Result<Source, Error> {
-    Source::in_bank(bank, sample).ok_or_else(|| Error::Empty(format!("sample {sample} holds no audio")))
+    Source::in_bank(bank, sample)
+        .ok_or_else(|| Error::Empty(format!("sample {sample} holds no audio")))
 }
 
 /// `bank` with only the `programs` chosen, if any are, and with rates lowered where it is heard
 /// least until its samples take no more than `max_bytes`. Samples that no tone plays are dropped.
-pub fn fit(bank: &Bank, programs: Option<&[u8]>, max_bytes: usize, progress: &Progress) -> Result<Imported, Error> {
+pub fn fit(
+    bank: &Bank,
+    programs: Option<&[u8]>,
+    max_bytes: usize,
+    progress: &Progress,
+) -> Result<Imported, Error> {
     let (mut bank, mut notes) = (bank.clone(), Notes::default());
     let played = |bank: &Bank| {
         let mut played = bank.clone();
@@ -99,7 +110,10 @@ pub fn fit(bank: &Bank, programs: Option<&[u8]>, max_bytes: usize, progress: &Pr
     };
     let unplayed = bank.samples.len() - played(&bank).samples.len();
     if unplayed > 0 {
-        notes.add(format!("left out {} that no tone plays", spume_bank::counted(unplayed, "sample")));
+        notes.add(format!(
+            "left out {} that no tone plays",
+            spume_bank::counted(unplayed, "sample")
+        ));
     }
     if let Some(chosen) = programs {
         draft::keep_programs(&mut bank, chosen, &mut notes)?;
@@ -112,7 +126,9 @@ pub fn fit(bank: &Bank, programs: Option<&[u8]>, max_bytes: usize, progress: &Pr
     let mut taken: HashSet<usize> = HashSet::new();
     let mut sources = Vec::new();
     for index in 0..bank.samples.len() {
-        if let Some(source) = Some(index).filter(|n| !taken.contains(n)).and_then(|n| Source::in_bank(&bank, n)) {
+        if let Some(source) =
+            Some(index).filter(|n| !taken.contains(n)).and_then(|n| Source::in_bank(&bank, n))
+        {
             taken.extend(&source.replaces);
             sources.push(source);
         }

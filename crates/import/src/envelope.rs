@@ -36,7 +36,14 @@ impl Times {
     pub(crate) const RECORDED_NOTE: Self = Self { release_s: 0.3, ..Self::GATE };
     /// For a drum, which sounds to its end however short the note.
     pub(crate) const ONE_SHOT: Self = Self { release_s: f32::INFINITY, ..Self::GATE };
-    const GATE: Self = Self { attack_s: 0.0, hold_s: 0.0, decay_s: 0.0, sustain: 1.0, fade_s: None, release_s: 0.02 };
+    const GATE: Self = Self {
+        attack_s: 0.0,
+        hold_s: 0.0,
+        decay_s: 0.0,
+        sustain: 1.0,
+        fade_s: None,
+        release_s: 0.02,
+    };
 
     /// With a linear attack and exponential falls.
     pub fn nearest(&self) -> Adsr {
@@ -125,7 +132,8 @@ fn nearest(wanted: f32, slowest: u8, seconds: impl Fn(u8) -> f32) -> u8 {
 fn seconds(slope: Slope, falling: bool) -> f32 {
     static MEASURED: [[[OnceLock<f32>; 127]; 2]; 2] =
         [const { [const { [const { OnceLock::new() }; 127] }; 2] }; 2];
-    let known = MEASURED[usize::from(falling)][usize::from(slope.exponential)].get(usize::from(slope.rate));
+    let known =
+        MEASURED[usize::from(falling)][usize::from(slope.exponential)].get(usize::from(slope.rate));
     known.map_or(f32::INFINITY, |known| *known.get_or_init(|| measure(slope, falling)))
 }
 

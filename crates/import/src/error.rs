@@ -46,7 +46,9 @@ impl From<Error> for spume_bank::Error {
             Error::Bank(error) => error,
             Error::Damaged(cause) | Error::Empty(cause) => Self::malformed(cause),
             Error::TooLarge(cause) => Self::over_limit(cause),
-            Error::Unsupported(_) | Error::Setting(_) | Error::Cancelled => Self::unsupported(error.to_string()),
+            Error::Unsupported(_) | Error::Setting(_) | Error::Cancelled => {
+                Self::unsupported(error.to_string())
+            }
         }
     }
 }

@@ -10,7 +10,8 @@ use crate::Error;
 /// The largest file that is read.
 pub const MAX_FILE_BYTES: usize = 2 << 30;
 
-const AUDIO_EXTENSIONS: [&str; 9] = ["wav", "wave", "aif", "aiff", "aifc", "flac", "ogg", "oga", "mp3"];
+const AUDIO_EXTENSIONS: [&str; 9] =
+    ["wav", "wave", "aif", "aiff", "aifc", "flac", "ogg", "oga", "mp3"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -40,7 +41,9 @@ impl Kind {
             return Ok(Self::Folder);
         }
         let mut head = Vec::new();
-        std::fs::File::open(path).and_then(|file| file.take(12).read_to_end(&mut head)).in_file(path)?;
+        std::fs::File::open(path)
+            .and_then(|file| file.take(12).read_to_end(&mut head))
+            .in_file(path)?;
         let by_name = if has_extension(path, &["sf2", "sf3"]) { Self::Sf2 } else { Self::Audio };
         Ok(Self::sniff(&head, &path.to_string_lossy()).unwrap_or(by_name))
     }

@@ -64,7 +64,11 @@ impl Instruments {
         let mut zone = Zone::new(0, &source, source.root_key());
         // A whole song is no instrument, and its copy for the high keys would be large.
         let is_long = source.frames > 30 * source.rate_hz as usize;
-        let high = if is_long { source.root_key() + 19.0 } else { (source.root_key() + 12.0).max(TOP_KEY.into()) };
+        let high = if is_long {
+            source.root_key() + 19.0
+        } else {
+            (source.root_key() + 12.0).max(TOP_KEY.into())
+        };
         zone.tone.keys = Span { low: 0, high: (high as u8).min(127) };
         zone.tone.adsr = Times::RECORDED_NOTE.nearest();
         draft.sources.push(source);
@@ -78,7 +82,12 @@ impl Instruments {
     }
 
     /// `text` is taken for the content of `path`, beside which its samples are sought.
-    pub fn from_sfz(path: &Path, text: &[u8], options: &Options, progress: &Progress) -> Result<Self, Error> {
+    pub fn from_sfz(
+        path: &Path,
+        text: &[u8],
+        options: &Options,
+        progress: &Progress,
+    ) -> Result<Self, Error> {
         options.check(false)?;
         Self::new(sfz::draft(path, text, options, progress)?, options)
     }
@@ -93,7 +102,12 @@ impl Instruments {
 
     pub fn counts(&self) -> Counts {
         let (tones, samples) = self.draft.tones_and_samples();
-        Counts { programs: self.draft.zones.len(), tones: tones.iter().sum(), samples, bytes: self.draft.bytes() }
+        Counts {
+            programs: self.draft.zones.len(),
+            tones: tones.iter().sum(),
+            samples,
+            bytes: self.draft.bytes(),
+        }
     }
 
     /// Each program's number and name, from which to choose [`Options::programs`].
@@ -109,16 +123,23 @@ impl Instruments {
 
 impl Draft {
     /// Fits it to `fit_bytes`, and in any case to a bank's limit, and builds it.
-    pub(crate) fn finish(mut self, fit_bytes: Option<usize>, progress: &Progress) -> Result<Imported, Error> {
+    pub(crate) fn finish(
+        mut self,
+        fit_bytes: Option<usize>,
+        progress: &Progress,
+    ) -> Result<Imported, Error> {
         if let Some(max_bytes) = fit_bytes {
             if let Some(least) = self.fit(max_bytes.min(MAX_BANK_BYTES), FIT_FLOOR_HZ, progress)? {
-                let [least, most] = [least, max_bytes.min(MAX_BANK_BYTES)].map(|bytes| bytes.div_ceil(1024));
+                let [least, most] =
+                    [least, max_bytes.min(MAX_BANK_BYTES)].map(|bytes| bytes.div_ceil(1024));
                 return Err(Error::TooLarge(format!(
                     "it needs {least} KB even at {FIT_FLOOR_HZ} Hz, and must fit {most} KB; choose fewer programs, or trim it"
                 )));
             }
         } else if self.fit(MAX_BANK_BYTES, LIMIT_FLOOR_HZ, progress)?.is_some() {
-            let remedy = format!("even {LIMIT_FLOOR_HZ} Hz is too much, so choose a lower rate, or less of it");
+            let remedy = format!(
+                "even {LIMIT_FLOOR_HZ} Hz is too much, so choose a lower rate, or less of it"
+            );
             return Err(Error::over_bank_limit(self.bytes(), &remedy));
         }
         let (bank, _, notes) = self.build(progress)?;
@@ -128,7 +149,12 @@ impl Draft {
 
 /// One sample, or a stereo pair, that belongs to no bank: at the recording's own rate unless
 /// another is chosen, and with no recording kept. Also returns notes on what was changed.
-pub fn samples(name: &str, audio: Audio, options: &Options, progress: &Progress) -> Result<(Vec<Sample>, Vec<String>), Error> {
+pub fn samples(
+    name: &str,
+    audio: Audio,
+    options: &Options,
+    progress: &Progress,
+) -> Result<(Vec<Sample>, Vec<String>), Error> {
     let mut notes = Notes::default();
     let (source, audio) = single_source(name, audio, options, &mut notes)?;
     let plan = Plan::alone(&source, options);
@@ -142,7 +168,12 @@ pub fn samples(name: &str, audio: Audio, options: &Options, progress: &Progress)
     Ok((samples, notes.lines()))
 }
 
-fn single_source(name: &str, audio: Audio, options: &Options, notes: &mut Notes) -> Result<(Source, Arc<Audio>), Error> {
+fn single_source(
+    name: &str,
+    audio: Audio,
+    options: &Options,
+    notes: &mut Notes,
+) -> Result<(Source, Arc<Audio>), Error> {
     options.check(true)?;
     let uneven = audio.channels.iter().any(|channel| channel.len() != audio.frames());
     if audio.frames() == 0 || uneven || !spume_bank::SAMPLE_RATES_HZ.contains(&audio.rate_hz) {

@@ -10,6 +10,7 @@ pub fn parse_key_name(name: &str) -> Option<i32> {
         Some(octave) => (1, octave),
         None => rest.strip_prefix(['b', 'B', '♭']).map_or((0, rest), |octave| (-1, octave)),
     };
-    let octave: i32 = octave.parse().ok().filter(|n| (-2..=9).contains(n) && *n.to_string() == *octave)?;
+    let octave: i32 =
+        octave.parse::<i32>().ok().filter(|n| (-2..=9).contains(n) && *n.to_string() == *octave)?;
     Some(12 * (octave + 1) + step + accidental)
 }

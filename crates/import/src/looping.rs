@@ -56,16 +56,28 @@ pub fn mending_crossfade(pcm: &[f32], looped: Loop, rate_hz: u32) -> usize {
     let Some(body @ [a, b, .., y, z]) = pcm.get(looped.start..looped.end) else { return 0 };
     let at_seam = [*y, *z, *a, *b].windows(3).map(bend).fold(0.0, f32::max);
     let clicks = at_seam > 1e-4 + 1.5 * body.windows(3).map(bend).fold(0.0, f32::max);
-    if clicks && !looped.alternating { (rate_hz as usize / 100).min(looped.frames() / 4) } else { 0 }
+    if clicks && !looped.alternating {
+        (rate_hz as usize / 100).min(looped.frames() / 4)
+    } else {
+        0
+    }
 }
 
 /// What leads into a loop, and one pass of it, with `crossfade` frames of its seam blended.
-pub fn intro_and_pass(pcm: &[f32], start: usize, looped: Loop, crossfade: usize) -> (Vec<f32>, Vec<f32>) {
-    let (before, body, after) = (&pcm[..looped.start], &pcm[looped.start..looped.end], &pcm[looped.end..]);
+pub fn intro_and_pass(
+    pcm: &[f32],
+    start: usize,
+    looped: Loop,
+    crossfade: usize,
+) -> (Vec<f32>, Vec<f32>) {
+    let (before, body, after) =
+        (&pcm[..looped.start], &pcm[looped.start..looped.end], &pcm[looped.end..]);
     let (mut intro, mut pass) = (before[start..].to_vec(), body.to_vec());
     match Seam::of(pcm.len(), looped, crossfade) {
         Seam::Turn => pass.extend(body[1..body.len() - 1].iter().rev()),
-        Seam::Before(frames) => blend(&mut pass[body.len() - frames..], &before[before.len() - frames..]),
+        Seam::Before(frames) => {
+            blend(&mut pass[body.len() - frames..], &before[before.len() - frames..])
+        }
         Seam::After(frames) => {
             intro.extend(pass.drain(..frames));
             pass.extend(&after[..frames]);
@@ -74,7 +86,8 @@ pub fn intro_and_pass(pcm: &[f32], start: usize, looped: Loop, crossfade: usize)
         Seam::Ramp(frames) => {
             let (first, last) = (body[0], body[body.len() - 1]);
             let slope = (body[1] - first + last - body[body.len() - 2]) / 2.0;
-            let lifted: Vec<f32> = body[body.len() - frames..].iter().map(|x| x + first - slope - last).collect();
+            let lifted: Vec<f32> =
+                body[body.len() - frames..].iter().map(|x| x + first - slope - last).collect();
             blend(&mut pass[body.len() - frames..], &lifted);
         }
     }
@@ -82,7 +95,12 @@ pub fn intro_and_pass(pcm: &[f32], start: usize, looped: Loop, crossfade: usize)
 }
 
 /// The lengths of what [`intro_and_pass`] gives for a recording of `frames`.
-pub fn intro_and_pass_frames(frames: usize, start: usize, looped: Loop, crossfade: usize) -> (usize, usize) {
+pub fn intro_and_pass_frames(
+    frames: usize,
+    start: usize,
+    looped: Loop,
+    crossfade: usize,
+) -> (usize, usize) {
     let (intro, pass) = (looped.start - start, looped.frames());
     match Seam::of(frames, looped, crossfade) {
         Seam::Turn => (intro, 2 * pass - 2),
@@ -104,7 +122,8 @@ enum Seam {
 
 impl Seam {
     fn of(frames: usize, looped: Loop, crossfade: usize) -> Self {
-        let (wanted, before, after) = (crossfade.min(looped.frames()), looped.start, frames - looped.end);
+        let (wanted, before, after) =
+            (crossfade.min(looped.frames()), looped.start, frames - looped.end);
         if looped.alternating {
             Self::Turn
         } else if before.max(after) < wanted.min(32) {
@@ -119,7 +138,8 @@ impl Seam {
 
 /// Fades `from` into `to`, keeping the power level however alike the two are.
 fn blend(from: &mut [f32], to: &[f32]) {
-    let likeness = (dot(from, to) / (dot(from, from) * dot(to, to)).sqrt().max(1e-30)).clamp(0.0, 1.0);
+    let likeness =
+        (dot(from, to) / (dot(from, from) * dot(to, to)).sqrt().max(1e-30)).clamp(0.0, 1.0);
     let frames = from.len() as f32;
     for (n, (from, to)) in from.iter_mut().zip(to).enumerate() {
         let t = (n + 1) as f32 / frames;

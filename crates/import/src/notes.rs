@@ -1,6 +1,7 @@
 //! What an import has to tell: what it left out, and what it changed.
 
-pub const LOOPS_IN_RELEASE: &str = "the chip cannot leave a loop at key-off, so these loop through their release";
+pub const LOOPS_IN_RELEASE: &str =
+    "the chip cannot leave a loop at key-off, so these loop through their release";
 /// How many names a note spells out.
 const NAMES_SHOWN: usize = 6;
 
@@ -31,9 +32,13 @@ impl Notes {
         let line = |(text, names): &(String, Vec<String>)| match names.len() {
             0 => text.clone(),
             1..=NAMES_SHOWN => format!("{text}: {}", names.join(", ")),
-            count => format!("{text}: {} and {} more", names[..NAMES_SHOWN].join(", "), count - NAMES_SHOWN),
+            count => format!(
+                "{text}: {} and {} more",
+                names[..NAMES_SHOWN].join(", "),
+                count - NAMES_SHOWN
+            ),
         };
-        self.0.iter().map(|note| spume_bank::one_line(&line(note))).collect()
+        self.0.iter().map(|note| spume_bank::one_line(line(note))).collect()
     }
 
     fn names(&mut self, text: &str) -> &mut Vec<String> {

@@ -53,18 +53,25 @@ pub enum Looping {
 impl Options {
     pub(crate) fn check(&self, single_recording: bool) -> Result<(), Error> {
         let times = [self.start_s, self.end_s, self.crossfade_s];
-        let for_one = self.start_s.or(self.end_s).or(self.root_key).is_some() || matches!(self.looping, Looping::At(_));
+        let for_one = self.start_s.or(self.end_s).or(self.root_key).is_some()
+            || matches!(self.looping, Looping::At(_));
         if times.into_iter().flatten().any(|seconds| !(0.0..1e9).contains(&seconds)) {
             Err(Error::Setting("a time must be zero or more seconds".into()))
         } else if for_one && !single_recording {
-            Err(Error::Setting("a start, end, root or loop points can be given only for one recording".into()))
+            Err(Error::Setting(
+                "a start, end, root or loop points can be given only for one recording".into(),
+            ))
         } else {
             check_settings(self.rate_hz, self.emphasis, self.root_key)
         }
     }
 }
 
-pub(crate) fn check_settings(rate_hz: Option<u32>, emphasis: f32, root_key: Option<f64>) -> Result<(), Error> {
+pub(crate) fn check_settings(
+    rate_hz: Option<u32>,
+    emphasis: f32,
+    root_key: Option<f64>,
+) -> Result<(), Error> {
     Err(Error::Setting(if rate_hz.is_some_and(|rate| !IMPORT_RATES_HZ.contains(&rate)) {
         format!("the rate must be from {} to {} Hz", IMPORT_RATES_HZ.start(), IMPORT_RATES_HZ.end())
     } else if !(0.0..=1.0).contains(&emphasis) {

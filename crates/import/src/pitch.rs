@@ -50,7 +50,11 @@ fn period(window: &[f32], shortest: f32) -> Option<f32> {
     let lags = likeness.len().checked_sub(REACH + 1)?;
     let first_dip = likeness.iter().position(|&value| value < 0.0)?;
     let peaks: Vec<(f32, f32)> = (first_dip.max(1)..lags)
-        .filter(|&lag| likeness[lag] > 0.3 && likeness[lag] > likeness[lag - 1] && likeness[lag] >= likeness[lag + 1])
+        .filter(|&lag| {
+            likeness[lag] > 0.3
+                && likeness[lag] > likeness[lag - 1]
+                && likeness[lag] >= likeness[lag + 1]
+        })
         .map(|lag| summit(&likeness, lag))
         .collect();
     let best = peaks.iter().map(|peak| peak.1).fold(0.0, f32::max);

@@ -31,21 +31,32 @@ impl Layout {
     pub fn new(source: &Source, wanted_hz: f64, limit_hz: f64) -> Self {
         let settings = settled(&source.settings, source.frames);
         let source_hz = f64::from(source.rate_hz);
-        let layout = |ratio: f64, frames, loop_block| Self { ratio, rate_hz: (source_hz * ratio).round() as u32, frames, loop_block };
+        let layout = |ratio: f64, frames, loop_block| Self {
+            ratio,
+            rate_hz: (source_hz * ratio).round() as u32,
+            frames,
+            loop_block,
+        };
         let Some(looped) = settings.looped else {
             let ratio = wanted_hz.floor() / source_hz;
             let frames = settings.end.unwrap_or(source.frames) - settings.start;
             return layout(ratio, (frames as f64 * ratio).ceil() as usize, None);
         };
 
-        let (intro, pass) = looping::intro_and_pass_frames(source.frames, settings.start, looped, settings.crossfade);
+        let (intro, pass) = looping::intro_and_pass_frames(
+            source.frames,
+            settings.start,
+            looped,
+            settings.crossfade,
+        );
         let wanted = wanted_hz / source_hz;
         let blocks_a_pass = pass as f64 * wanted / BLOCK_SAMPLES as f64;
         let mut passes = blocks_a_pass.recip().floor().max(1.0);
         let (blocks, ratio) = loop {
             let ratio = |blocks: f64| blocks * BLOCK_SAMPLES as f64 / (passes * pass as f64);
             let nearest = (passes * blocks_a_pass).round();
-            let blocks = if ratio(nearest) * source_hz > limit_hz { nearest - 1.0 } else { nearest };
+            let blocks =
+                if ratio(nearest) * source_hz > limit_hz { nearest - 1.0 } else { nearest };
             if (ratio(blocks) / wanted - 1.0).abs() <= MAX_RATE_CHANGE {
                 break (blocks as usize, ratio(blocks));
             }
@@ -85,13 +96,17 @@ impl Layout {
     fn played(&self, pcm: &[f32], settings: &ImportSettings, rate_hz: u32) -> Vec<f32> {
         let Some(looped) = settings.looped else {
             let mut played = pcm[settings.start..settings.end.unwrap_or(pcm.len())].to_vec();
-            let fade = settings.end.map_or(0, |_| (FADE_S * f64::from(rate_hz)) as usize).min(played.len() / 2);
+            let fade = settings
+                .end
+                .map_or(0, |_| (FADE_S * f64::from(rate_hz)) as usize)
+                .min(played.len() / 2);
             for (n, sample) in played.iter_mut().rev().take(fade).enumerate() {
                 *sample *= n as f32 / fade as f32;
             }
             return played;
         };
-        let (mut played, pass) = looping::intro_and_pass(pcm, settings.start, looped, settings.crossfade);
+        let (mut played, pass) =
+            looping::intro_and_pass(pcm, settings.start, looped, settings.crossfade);
         let reach = (RESAMPLER_REACH + 8) as f64 / self.ratio.min(1.0);
         let wanted = (self.frames as f64 / self.ratio + reach) as usize;
         played.extend(pass.iter().cycle().take(wanted.saturating_sub(played.len())));

@@ -2,7 +2,8 @@
 
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{
-    Async, FixedAsync, Resampler, SincInterpolationParameters, SincInterpolationType, WindowFunction,
+    Async, FixedAsync, Resampler, SincInterpolationParameters, SincInterpolationType,
+    WindowFunction,
 };
 
 use crate::Error;
@@ -43,7 +44,10 @@ pub fn emphasise(pcm: &mut [f32], amount: f32) {
     const LIFT: [f32; 4] = [0.675, -0.423_437_5, 0.1, -0.014_062_5];
     let padded = [&[0.0; 3], &*pcm, &[0.0; 3]].concat();
     for (sample, x) in pcm.iter_mut().zip(padded.windows(7)) {
-        let lift = LIFT[0] * x[3] + LIFT[1] * (x[2] + x[4]) + LIFT[2] * (x[1] + x[5]) + LIFT[3] * (x[0] + x[6]);
+        let lift = LIFT[0] * x[3]
+            + LIFT[1] * (x[2] + x[4])
+            + LIFT[2] * (x[1] + x[5])
+            + LIFT[3] * (x[0] + x[6]);
         *sample += amount * lift;
     }
 }
@@ -62,7 +66,8 @@ pub fn resample(pcm: &[f32], ratio: f64) -> Result<Vec<f32>, Error> {
         window: WindowFunction::BlackmanHarris,
     };
     let run = || -> Result<Vec<f32>, Box<dyn std::error::Error>> {
-        let mut resampler = Async::<f32>::new_sinc(ratio, 1.0, &filter, 1024, 1, FixedAsync::Input)?;
+        let mut resampler =
+            Async::<f32>::new_sinc(ratio, 1.0, &filter, 1024, 1, FixedAsync::Input)?;
         let input = InterleavedSlice::new(pcm, 1, pcm.len())?;
         Ok(resampler.process_all(&input, pcm.len(), None)?.take_data())
     };

@@ -50,7 +50,12 @@ impl Source {
     }
 
     /// Holds `audio`, with the settings that it and the options call for.
-    pub fn new(name: &str, audio: Arc<Audio>, options: &Options, notes: &mut Notes) -> Result<Self, Error> {
+    pub fn new(
+        name: &str,
+        audio: Arc<Audio>,
+        options: &Options,
+        notes: &mut Notes,
+    ) -> Result<Self, Error> {
         if let Some(damage) = &audio.damage {
             notes.about(damage, name);
         }
@@ -58,15 +63,23 @@ impl Source {
         let (pcm, rate_hz) = (&*audio.telling(), audio.rate_hz);
         let pair = source.stereo && options.pair.unwrap_or_else(|| audio.cancels_in_mono());
         if source.stereo && options.pair.is_none() {
-            let text = if pair { "kept in stereo, as the sides cancel in mono" } else { "stereo was mixed to mono" };
+            let text = if pair {
+                "kept in stereo, as the sides cancel in mono"
+            } else {
+                "stereo was mixed to mono"
+            };
             notes.about(text, name);
         }
         let (start, end) = trim(pcm, rate_hz, options)?;
         let looped = match options.looping {
             Looping::Stated => audio.looped.filter(|stated| {
                 let kept = |seconds: Option<f64>, inside: bool| seconds.is_none() || inside;
-                let whole = kept(options.start_s, start <= stated.start) && kept(options.end_s, stated.end <= end);
-                whole || { notes.about("the trim cuts into the loop, so there is none", name); false }
+                let whole = kept(options.start_s, start <= stated.start)
+                    && kept(options.end_s, stated.end <= end);
+                whole || {
+                    notes.about("the trim cuts into the loop, so there is none", name);
+                    false
+                }
             }),
             Looping::Off => None,
             Looping::Whole => Loop::forward(start, end).within(end),
@@ -77,9 +90,13 @@ impl Source {
                 }
                 found.map(|found| Loop::forward(start + found.start, start + found.end))
             }
-            Looping::At(given) if given.within(end) == Some(given) && start <= given.start => Some(given),
+            Looping::At(given) if given.within(end) == Some(given) && start <= given.start => {
+                Some(given)
+            }
             Looping::At(_) => {
-                return Err(Error::Setting(format!("the loop must be two frames or more, within {start} to {end}")));
+                return Err(Error::Setting(format!(
+                    "the loop must be two frames or more, within {start} to {end}"
+                )));
             }
         };
         let crossfade = looped.map_or(0, |looped| match options.crossfade_s {
@@ -122,9 +139,15 @@ pub fn guess_root(audio: &Audio, settings: &ImportSettings) -> Option<Root> {
         // A short loop sets the pitch itself, whatever leads into it.
         Some(looped) if looped.frames() < audio.rate_hz as usize / 4 => {
             let pass = looping::intro_and_pass(&pcm, looped.start, looped, 0).1;
-            pitch::detect_root(&pass.repeat((audio.rate_hz as usize / 2).div_ceil(pass.len())), audio.rate_hz)
+            pitch::detect_root(
+                &pass.repeat((audio.rate_hz as usize / 2).div_ceil(pass.len())),
+                audio.rate_hz,
+            )
         }
-        _ => pitch::detect_root(&pcm[settings.start..settings.end.unwrap_or(pcm.len())], audio.rate_hz),
+        _ => pitch::detect_root(
+            &pcm[settings.start..settings.end.unwrap_or(pcm.len())],
+            audio.rate_hz,
+        ),
     };
     key.map(|key| Root { key, guessed: true })
 }
@@ -140,15 +163,21 @@ pub fn settled(settings: &ImportSettings, frames: usize) -> ImportSettings {
 /// The first frame kept, and the first left out.
 fn trim(pcm: &[f32], rate_hz: u32, options: &Options) -> Result<(usize, usize), Error> {
     let frame = |seconds: f64| (seconds * f64::from(rate_hz)).round() as usize;
-    let (start, end) = (options.start_s.map_or(0, frame), options.end_s.map_or(pcm.len(), frame).min(pcm.len()));
+    let (start, end) =
+        (options.start_s.map_or(0, frame), options.end_s.map_or(pcm.len(), frame).min(pcm.len()));
     if start >= end {
         let seconds = pcm.len() as f64 / f64::from(rate_hz);
-        return Err(Error::Setting(format!("the start and end leave nothing of its {seconds:.3} s")));
+        return Err(Error::Setting(format!(
+            "the start and end leave nothing of its {seconds:.3} s"
+        )));
     } else if !options.trim_silence {
         return Ok((start, end));
     }
     let kept = &pcm[start..end];
     let floor = crate::signal::peak(kept) / 1000.0;
     let sounds = |sample: &f32| sample.abs() > floor;
-    Ok((start + kept.iter().position(sounds).unwrap_or(0), start + kept.iter().rposition(sounds).unwrap_or(0) + 1))
+    Ok((
+        start + kept.iter().position(sounds).unwrap_or(0),
+        start + kept.iter().rposition(sounds).unwrap_or(0) + 1,
+    ))
 }

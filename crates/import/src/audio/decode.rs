@@ -60,7 +60,9 @@ pub fn decode(bytes: &[u8], progress: &Progress) -> Result<Audio, Error> {
         }
         if (audio.frames() + decoded.frames()) * planes.len() > MAX_AUDIO_SAMPLES {
             let minutes = MAX_AUDIO_SAMPLES / planes.len() / audio.rate_hz.max(1) as usize / 60;
-            return Err(Error::TooLarge(format!("it is over the limit of {minutes} minutes; cut it")));
+            return Err(Error::TooLarge(format!(
+                "it is over the limit of {minutes} minutes; cut it"
+            )));
         }
         for (channel, plane) in audio.channels.iter_mut().zip(&planes) {
             channel.extend(plane.iter().map(|&x| if x.abs() <= MAX_LEVEL { x } else { 0.0 }));
@@ -83,7 +85,9 @@ pub fn decode(bytes: &[u8], progress: &Progress) -> Result<Audio, Error> {
 fn is_cut_off(bytes: &[u8], frames: usize, stated_frames: Option<u64>) -> bool {
     // The length of an MP3 may be an estimate, and a WAV written to a pipe states about 2 or 4 GB.
     let exact = [b"RIFF", b"FORM", b"fLaC"].iter().any(|magic| bytes.starts_with(*magic));
-    exact && stated_frames.is_some_and(|n| (frames as u64 + 1..MAX_AUDIO_SAMPLES as u64 - 4096).contains(&n))
+    exact
+        && stated_frames
+            .is_some_and(|n| (frames as u64 + 1..MAX_AUDIO_SAMPLES as u64 - 4096).contains(&n))
 }
 
 /// The `LOOPSTART` comment, with `LOOPLENGTH` or `LOOPEND`, as game music in Ogg and FLAC has it.

@@ -42,7 +42,8 @@ impl Audio {
         let mut audio = decode::decode(bytes.as_ref(), progress)?;
         let markers = markers::read(bytes.as_ref());
         audio.root_key = markers.root_key;
-        audio.looped = markers.looped.or(audio.looped).and_then(|looped| looped.within(audio.frames()));
+        audio.looped =
+            markers.looped.or(audio.looped).and_then(|looped| looped.within(audio.frames()));
         Ok(audio)
     }
 

@@ -18,7 +18,9 @@ impl Audio {
     /// The power of two that 24-bit full scale stands for. Very quiet floats keep their detail.
     fn scale(&self) -> f32 {
         match self.peak() {
-            peak if peak > 1.0 || (1e-20..1.0 / 512.0).contains(&peak) => peak.log2().floor().exp2() * 2.0,
+            peak if peak > 1.0 || (1e-20..1.0 / 512.0).contains(&peak) => {
+                peak.log2().floor().exp2() * 2.0
+            }
             _ => 1.0,
         }
     }
@@ -52,12 +54,18 @@ impl Audio {
         config.subframe_coding.use_lpc = false;
         let source = MemSource::from_samples(&words, count, bits, 44_100);
         let config = config.into_verified().ok()?;
-        let mut stream = flacenc::encode_with_fixed_block_size(&config, source, BLOCK_FRAMES).ok()?;
+        let mut stream =
+            flacenc::encode_with_fixed_block_size(&config, source, BLOCK_FRAMES).ok()?;
         // Decoders take unequal sizes to mean that frames are numbered by sample.
         stream.stream_info_mut().set_block_sizes(BLOCK_FRAMES, BLOCK_FRAMES).ok()?;
         let mut sink = ByteSink::new();
         stream.write(&mut sink).ok()?;
-        Some(PackedAudio { flac: sink.into_inner(), rate_hz: self.rate_hz, frames: self.frames(), scale })
+        Some(PackedAudio {
+            flac: sink.into_inner(),
+            rate_hz: self.rate_hz,
+            frames: self.frames(),
+            scale,
+        })
     }
 
     pub(crate) fn unpack(packed: &PackedAudio, progress: &Progress) -> Result<Self, Error> {

@@ -4,7 +4,9 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
-use spume_bank::{Bank, MAX_RECORDING_BYTES, PackedAudio, Recording, Sample, Side, Sound, Span, Tone};
+use spume_bank::{
+    Bank, MAX_RECORDING_BYTES, PackedAudio, Recording, Sample, Side, Sound, Span, Tone,
+};
 
 use super::{Draft, Plan, Zone};
 use crate::signal::{nearest, peak};
@@ -28,7 +30,11 @@ impl Draft {
             let mut free = source.replaces.iter().copied();
             let mut place = |sample: Arc<Sample>| {
                 let index = free.next().unwrap_or(bank.samples.len());
-                if index < bank.samples.len() { bank.samples[index] = sample } else { bank.samples.push(sample) }
+                if index < bank.samples.len() {
+                    bank.samples[index] = sample
+                } else {
+                    bank.samples.push(sample)
+                }
                 index
             };
             let taken: Vec<usize> = samples.into_iter().map(&mut place).collect();
@@ -40,13 +46,16 @@ impl Draft {
             let mut tones = Vec::new();
             for zone in zones {
                 match zone.source {
-                    Some(n) => tones.extend(tones_of(zone, &self.sources[n], &plans[n], &places[n], &bank)),
+                    Some(n) => {
+                        tones.extend(tones_of(zone, &self.sources[n], &plans[n], &places[n], &bank))
+                    }
                     None => tones.push(zone.tone),
                 }
             }
             for modulator in tones.iter_mut().flat_map(|tone| &mut tone.modulator) {
                 if let Some(&new) = successors.get(&modulator.sample) {
-                    let (from, to) = (old_samples[modulator.sample].tuning(), bank.samples[new].tuning());
+                    let (from, to) =
+                        (old_samples[modulator.sample].tuning(), bank.samples[new].tuning());
                     (modulator.sample, modulator.tuning) = (new, modulator.tuning.moved(from, to));
                 }
             }
@@ -66,10 +75,17 @@ impl Draft {
     }
 
     /// The samples of each source, the first of which holds its recording if there is room.
-    fn encode(&mut self, plans: &[Plan], progress: &Progress) -> Result<Vec<Vec<Arc<Sample>>>, Error> {
+    fn encode(
+        &mut self,
+        plans: &[Plan],
+        progress: &Progress,
+    ) -> Result<Vec<Vec<Arc<Sample>>>, Error> {
         let frames = |(source, plan): (&Source, &Plan)| match source.unchanged() {
             Some(_) => 0,
-            None => plan.tiers.iter().map(|tier| tier.layout.frames).sum::<usize>() << u8::from(source.is_pair()),
+            None => {
+                plan.tiers.iter().map(|tier| tier.layout.frames).sum::<usize>()
+                    << u8::from(source.is_pair())
+            }
         };
         let work: usize = self.sources.iter().zip(plans).map(frames).sum();
         progress.add_work(work as u64);
@@ -79,7 +95,9 @@ impl Draft {
         // Music packs to about a byte a sample, so what cannot fit is mostly never packed.
         let room = MAX_RECORDING_BYTES.saturating_sub(self.bank.recording_bytes());
         let is_new = |source: &Source| matches!(source.origin, Origin::New);
-        let estimate = |source: &Source| if is_new(source) { source.frames << u8::from(source.stereo) } else { 0 };
+        let estimate = |source: &Source| {
+            if is_new(source) { source.frames << u8::from(source.stereo) } else { 0 }
+        };
         let to_pack = smallest_within(self.sources.iter().map(estimate).collect(), room);
         let encode = |((source, plan), to_pack): ((&Source, &Plan), bool)| {
             if source.unchanged().is_some() {
@@ -87,14 +105,26 @@ impl Draft {
             }
             let audio = (source.load)(progress)?;
             let pack = || (is_new(source) && to_pack).then(|| audio.pack()).flatten();
-            let (samples, packed) = rayon::join(|| encode_source(source, &audio, plan, &encoder), pack);
+            let (samples, packed) =
+                rayon::join(|| encode_source(source, &audio, plan, &encoder), pack);
             Ok((samples?, packed))
         };
-        let made: Vec<(Vec<Sample>, Option<PackedAudio>)> =
-            self.sources.par_iter().zip(plans).zip(to_pack).with_max_len(1).map(encode).collect::<Result<_, Error>>()?;
-        let fits = smallest_within(made.iter().map(|made| made.1.as_ref().map_or(0, |it| it.flac.len())).collect(), room);
+        let made: Vec<(Vec<Sample>, Option<PackedAudio>)> = self
+            .sources
+            .par_iter()
+            .zip(plans)
+            .zip(to_pack)
+            .with_max_len(1)
+            .map(encode)
+            .collect::<Result<_, Error>>()?;
+        let fits = smallest_within(
+            made.iter().map(|made| made.1.as_ref().map_or(0, |it| it.flac.len())).collect(),
+            room,
+        );
 
-        let mut new_ids = std::iter::successors(Some(self.bank.new_recording_id()), |id| Some(id.wrapping_add(1)));
+        let mut new_ids = std::iter::successors(Some(self.bank.new_recording_id()), |id| {
+            Some(id.wrapping_add(1))
+        });
         let mut finished = Vec::new();
         for ((source, (mut samples, packed)), fits) in self.sources.iter().zip(made).zip(fits) {
             let (id, mut audio) = match &source.origin {
@@ -103,13 +133,17 @@ impl Draft {
             };
             if is_new(source) && audio.is_none() {
                 let limit = MAX_RECORDING_BYTES >> 20;
-                let text = format!("a bank keeps {limit} MB of recordings, so these would be edited from their ADPCM");
+                let text = format!(
+                    "a bank keeps {limit} MB of recordings, so these would be edited from their ADPCM"
+                );
                 self.notes.about(&text, &source.name);
             }
             for recording in samples.iter_mut().flat_map(|sample| &mut sample.recording) {
                 (recording.id, recording.audio) = (id, audio.take());
             }
-            finished.push(samples.into_iter().map(Arc::new).chain(source.unchanged().cloned()).collect());
+            finished.push(
+                samples.into_iter().map(Arc::new).chain(source.unchanged().cloned()).collect(),
+            );
         }
         Ok(finished)
     }
@@ -128,9 +162,17 @@ fn smallest_within(sizes: Vec<usize>, room: usize) -> Vec<bool> {
 }
 
 /// A sample for each tier, or a left and a right. Their recordings lack an id and the audio.
-pub fn encode_source(source: &Source, audio: &Audio, plan: &Plan, encoder: &Encoder) -> Result<Vec<Sample>, Error> {
-    let sides = if source.is_pair() { vec![Some(Side::Left), Some(Side::Right)] } else { vec![None] };
-    let members: Vec<_> = (0..plan.tiers.len()).flat_map(|tier| sides.iter().map(move |&side| (tier, side))).collect();
+pub fn encode_source(
+    source: &Source,
+    audio: &Audio,
+    plan: &Plan,
+    encoder: &Encoder,
+) -> Result<Vec<Sample>, Error> {
+    let sides =
+        if source.is_pair() { vec![Some(Side::Left), Some(Side::Right)] } else { vec![None] };
+    let members: Vec<_> = (0..plan.tiers.len())
+        .flat_map(|tier| sides.iter().map(move |&side| (tier, side)))
+        .collect();
     let render = |&(tier, side): &(usize, Option<Side>)| {
         encoder.progress.check()?;
         plan.tiers[tier].layout.render(&audio.side(side), source)
@@ -138,14 +180,22 @@ pub fn encode_source(source: &Source, audio: &Audio, plan: &Plan, encoder: &Enco
     let rendered: Vec<Vec<f32>> = members.par_iter().map(render).collect::<Result<_, Error>>()?;
     // Filters can overshoot, and floats can be over full scale. One gain keeps the balance.
     let peak = rendered.iter().map(|pcm| peak(pcm)).fold(0.0, f32::max);
-    let gain = 32_768.0 / if peak > 1.0 || source.settings.normalise && peak > 0.0 { peak } else { 1.0 };
+    let gain =
+        32_768.0 / if peak > 1.0 || source.settings.normalise && peak > 0.0 { peak } else { 1.0 };
 
     let encode = |(pcm, &(tier, side)): (Vec<f32>, &(usize, Option<Side>))| {
         let layout = plan.tiers[tier].layout;
-        let pcm: Vec<i16> = pcm.into_iter().map(|x| nearest(x * gain).clamp(-32_768, 32_767) as i16).collect();
+        let pcm: Vec<i16> =
+            pcm.into_iter().map(|x| nearest(x * gain).clamp(-32_768, 32_767) as i16).collect();
         let side_name = side.map_or("", |side| if side == Side::Left { " L" } else { " R" });
         let name = format!("{}{side_name}{}", source.name, HIGH_SUFFIX.repeat(tier));
-        let recording = Recording { id: 0, audio: None, settings: source.settings, side, for_high_keys: tier > 0 };
+        let recording = Recording {
+            id: 0,
+            audio: None,
+            settings: source.settings,
+            side,
+            for_high_keys: tier > 0,
+        };
         let sample = Sample::new(name, encoder.encode(&pcm, layout.loop_block)?, layout.rate_hz);
         Ok(Sample { root: source.root, recording: Some(recording), ..sample })
     };
@@ -166,7 +216,9 @@ fn tones_of(zone: &Zone, source: &Source, plan: &Plan, places: &[usize], bank: &
     };
     let tier_for = |key: u8| plan.tier_for(zone, key, source);
     let mut spans = vec![keys];
-    for key in (keys.low..keys.high).filter(|&key| plan.tiers.len() > 1 && tier_for(key) != tier_for(key + 1)) {
+    for key in (keys.low..keys.high)
+        .filter(|&key| plan.tiers.len() > 1 && tier_for(key) != tier_for(key + 1))
+    {
         spans.last_mut().into_iter().for_each(|span| span.high = key);
         spans.push(Span { low: key + 1, high: keys.high });
     }

@@ -53,7 +53,8 @@ impl Zone {
             return vec![self];
         }
         let one_key = |key: u8| {
-            let unity_key = self.tone.tuning.unity_key() + (f64::from(key) - centre_key) * (1.0 - semitones_a_key);
+            let unity_key = self.tone.tuning.unity_key()
+                + (f64::from(key) - centre_key) * (1.0 - semitones_a_key);
             let tuning = Tuning::for_rate(spume_spu::RATE_HZ.into(), unity_key);
             Self { tone: Tone { keys: Span { low: key, high: key }, tuning, ..self.tone }, ..self }
         };
@@ -70,6 +71,8 @@ pub struct Level {
     pub pan: f64,
 }
 
+pub type Levelled = Vec<(Zone, Level)>;
+
 impl Level {
     fn sides(self) -> (f64, f64) {
         let angle = (self.pan.clamp(-1.0, 1.0) + 1.0) * FRAC_PI_4;
@@ -85,13 +88,24 @@ impl Level {
         let (left, right) = self.sides();
         let far = (63.0 * (left.min(right) / self.louder_side().max(1e-30)).sqrt()).round() as u8;
         tone.volume = (127.0 * (self.louder_side() / full).sqrt()).round() as u8;
-        tone.pan = if far >= 63 { 64 } else if left > right { far } else { 127 - far };
+        tone.pan = if far >= 63 {
+            64
+        } else if left > right {
+            far
+        } else {
+            127 - far
+        };
     }
 }
 
 impl Draft {
     pub fn new(name: &str) -> Self {
-        Self { bank: Bank::new(name), sources: Vec::new(), zones: BTreeMap::new(), notes: Notes::default() }
+        Self {
+            bank: Bank::new(name),
+            sources: Vec::new(),
+            zones: BTreeMap::new(),
+            notes: Notes::default(),
+        }
     }
 
     pub fn add_program(&mut self, number: u8, name: &str, zones: Vec<Zone>) {
@@ -101,8 +115,9 @@ impl Draft {
 
     /// Adds programs whose zones have levels. If any is above a tone's full volume, all are
     /// lowered together, which keeps their balance.
-    pub fn add_levelled(&mut self, programs: Vec<(u8, String, Vec<(Zone, Level)>)>) {
-        let levels = programs.iter().flat_map(|program| &program.2).map(|(_, level)| level.louder_side());
+    pub fn add_levelled(&mut self, programs: Vec<(u8, String, Levelled)>) {
+        let levels =
+            programs.iter().flat_map(|program| &program.2).map(|(_, level)| level.louder_side());
         let full = levels.fold(1.0, f64::max);
         for (number, name, zones) in programs {
             let levelled = |(mut zone, level): (Zone, Level)| {
@@ -122,7 +137,8 @@ impl Draft {
     }
 
     pub fn drop_unplayed_sources(&mut self) {
-        let mut unplaced: Vec<Option<Source>> = std::mem::take(&mut self.sources).into_iter().map(Some).collect();
+        let mut unplaced: Vec<Option<Source>> =
+            std::mem::take(&mut self.sources).into_iter().map(Some).collect();
         let mut places = vec![0; unplaced.len()];
         for index in self.zones.values_mut().flatten().flat_map(|zone| &mut zone.source) {
             if let Some(source) = unplaced[*index].take() {
@@ -136,10 +152,14 @@ impl Draft {
 
 /// Removes the programs that are not `chosen`, but not their samples.
 pub fn keep_programs(bank: &mut Bank, chosen: &[u8], notes: &mut Notes) -> Result<(), Error> {
-    let (there, missing): (Vec<u8>, Vec<u8>) = chosen.iter().partition(|number| bank.programs.contains_key(number));
+    let (there, missing): (Vec<u8>, Vec<u8>) =
+        chosen.iter().partition(|number| bank.programs.contains_key(number));
     if there.is_empty() {
         let numbers: Vec<String> = bank.programs.keys().map(u8::to_string).collect();
-        return Err(Error::Setting(format!("it has none of the chosen programs; it has {}", numbers.join(", "))));
+        return Err(Error::Setting(format!(
+            "it has none of the chosen programs; it has {}",
+            numbers.join(", ")
+        )));
     }
     missing.iter().for_each(|number| notes.about("it has no program", &number.to_string()));
     for (number, program) in bank.programs.extract_if(.., |number, _| !chosen.contains(number)) {

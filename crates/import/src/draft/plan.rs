@@ -37,7 +37,8 @@ pub struct Tier {
 impl Zone {
     /// How far `key`, bent up, raises the source above its recorded pitch.
     pub(super) fn raise_semitones(&self, key: u8, source: &Source) -> f64 {
-        let root_key = self.tone.tuning.unity_key() + 12.0 * (f64::from(source.rate_hz) / f64::from(RATE_HZ)).log2();
+        let root_key = self.tone.tuning.unity_key()
+            + 12.0 * (f64::from(source.rate_hz) / f64::from(RATE_HZ)).log2();
         f64::from(key) + f64::from(self.tone.bend_up_semitones.min(MAX_BEND_SEMITONES)) - root_key
     }
 }
@@ -61,11 +62,17 @@ impl Draft {
     pub fn tones_and_samples(&self) -> (Vec<usize>, usize) {
         let plans = self.plans();
         let tones = |zone: &Zone| {
-            let Some((source, plan)) = zone.source.map(|n| (&self.sources[n], &plans[n])) else { return 1 };
-            let [low, high] = [zone.tone.keys.low, zone.tone.keys.high].map(|key| plan.tier_for(zone, key, source));
+            let Some((source, plan)) = zone.source.map(|n| (&self.sources[n], &plans[n])) else {
+                return 1;
+            };
+            let [low, high] = [zone.tone.keys.low, zone.tone.keys.high]
+                .map(|key| plan.tier_for(zone, key, source));
             (1 + high.saturating_sub(low)) << u8::from(source.is_pair())
         };
-        let samples = plans.iter().zip(&self.sources).map(|(plan, source)| plan.tiers.len() << u8::from(source.is_pair()));
+        let samples = plans
+            .iter()
+            .zip(&self.sources)
+            .map(|(plan, source)| plan.tiers.len() << u8::from(source.is_pair()));
         (self.zones.values().map(|zones| zones.iter().map(tones).sum()).collect(), samples.sum())
     }
 
@@ -73,25 +80,39 @@ impl Draft {
     pub fn check_counts(&self) -> Result<(), Error> {
         let (tones, samples) = self.tones_and_samples();
         let mut programs = self.bank.programs.iter().zip(tones);
-        if let Some(((number, program), tones)) = programs.find(|(_, tones)| *tones > MAX_TONES_PER_PROGRAM) {
+        if let Some(((number, program), tones)) =
+            programs.find(|(_, tones)| *tones > MAX_TONES_PER_PROGRAM)
+        {
             let name = &program.name;
-            Err(Error::TooLarge(format!("program {number} ({name}) needs {tones} tones, and one holds {MAX_TONES_PER_PROGRAM}")))
+            Err(Error::TooLarge(format!(
+                "program {number} ({name}) needs {tones} tones, and one holds {MAX_TONES_PER_PROGRAM}"
+            )))
         } else if samples > MAX_SAMPLES {
-            Err(Error::TooLarge(format!("it needs {samples} samples, and a bank holds {MAX_SAMPLES}")))
+            Err(Error::TooLarge(format!(
+                "it needs {samples} samples, and a bank holds {MAX_SAMPLES}"
+            )))
         } else {
             Ok(())
         }
     }
 
     pub fn plans(&self) -> Vec<Plan> {
-        self.sources.iter().zip(self.raises()).map(|(source, raises)| Plan::new(source, &raises)).collect()
+        self.sources
+            .iter()
+            .zip(self.raises())
+            .map(|(source, raises)| Plan::new(source, &raises))
+            .collect()
     }
 }
 
 impl Source {
     /// The rate that it has unless a key needs less. Above 48 kHz nothing more is heard.
     pub(super) fn wanted_hz(&self) -> u32 {
-        let own = if self.rate_hz > 48_000 && !matches!(self.origin, Origin::Encoded(_)) { RATE_HZ } else { self.rate_hz };
+        let own = if self.rate_hz > 48_000 && !matches!(self.origin, Origin::Encoded(_)) {
+            RATE_HZ
+        } else {
+            self.rate_hz
+        };
         self.settings.rate_hz.unwrap_or(own)
     }
 
@@ -115,7 +136,8 @@ impl Plan {
     pub(super) fn new(source: &Source, raises: &[[f64; 2]]) -> Self {
         let reach = |rate_hz: f64| 12.0 * (TOP_HZ / rate_hz).log2() - MARGIN_SEMITONES;
         let limit_hz = |reach: f64| {
-            (TOP_HZ / ((reach + MARGIN_SEMITONES) / 12.0).exp2()).max(f64::from(*IMPORT_RATES_HZ.start()))
+            (TOP_HZ / ((reach + MARGIN_SEMITONES) / 12.0).exp2())
+                .max(f64::from(*IMPORT_RATES_HZ.start()))
         };
         let wanted_hz = f64::from(source.wanted_hz());
         let top = raises.iter().map(|raise| raise[1]).fold(f64::NEG_INFINITY, f64::max);
@@ -125,13 +147,21 @@ impl Plan {
         let mut reaches = vec![top];
         if over > lowering && source.unchanged().is_none() {
             let copies = (over / MAX_COPY_SEMITONES).ceil();
-            reaches = (0..copies as usize).map(|n| reach(wanted_hz) + over * n as f64 / copies).chain(reaches).collect();
+            reaches = (0..copies as usize)
+                .map(|n| reach(wanted_hz) + over * n as f64 / copies)
+                .chain(reaches)
+                .collect();
         }
         let (mut tiers, mut below) = (Vec::new(), f64::NEG_INFINITY);
         for reach_semitones in reaches {
-            if raises.is_empty() || raises.iter().any(|raise| raise[0] <= reach_semitones && raise[1] > below) {
+            if raises.is_empty()
+                || raises.iter().any(|raise| raise[0] <= reach_semitones && raise[1] > below)
+            {
                 let limit_hz = limit_hz(reach_semitones) + 1e-6;
-                tiers.push(Tier { layout: Layout::new(source, wanted_hz.min(limit_hz), limit_hz), reach_semitones });
+                tiers.push(Tier {
+                    layout: Layout::new(source, wanted_hz.min(limit_hz), limit_hz),
+                    reach_semitones,
+                });
             }
             below = reach_semitones;
         }
@@ -144,12 +174,17 @@ impl Plan {
     /// At most.
     pub fn bytes(&self, source: &Source) -> usize {
         let one_side: usize = self.tiers.iter().map(|tier| tier.layout.bytes()).sum();
-        source.unchanged().map_or(one_side << u8::from(source.is_pair()), |sample| sample.adpcm.len())
+        source
+            .unchanged()
+            .map_or(one_side << u8::from(source.is_pair()), |sample| sample.adpcm.len())
     }
 
     /// The tier that plays `key` of a zone.
     pub(super) fn tier_for(&self, zone: &Zone, key: u8, source: &Source) -> usize {
         let raise = zone.raise_semitones(key, source);
-        self.tiers.iter().position(|tier| raise <= tier.reach_semitones).unwrap_or(self.tiers.len() - 1)
+        self.tiers
+            .iter()
+            .position(|tier| raise <= tier.reach_semitones)
+            .unwrap_or(self.tiers.len() - 1)
     }
 }

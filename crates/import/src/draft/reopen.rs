@@ -16,7 +16,9 @@ impl Source {
     /// sample's own ADPCM. There is none for an empty sample.
     pub fn in_bank(bank: &Bank, index: usize) -> Option<Self> {
         let sample = bank.samples.get(index)?;
-        let (Some(recording), Some(packed)) = (&sample.recording, bank.recorded_audio(index).cloned()) else {
+        let (Some(recording), Some(packed)) =
+            (&sample.recording, bank.recorded_audio(index).cloned())
+        else {
             return Self::decoding(sample.clone(), index);
         };
         let family = bank.family(index);
@@ -41,7 +43,8 @@ impl Source {
         let frames = Some(sample.frames()).filter(|&frames| frames > 0)?;
         let looped = sample.loop_start().map(|start| Loop::forward(start, frames));
         // The encoder adds a silent first block of its own.
-        let silent_first = sample.adpcm[2..spume_spu::adpcm::BLOCK_BYTES].iter().all(|&byte| byte == 0);
+        let silent_first =
+            sample.adpcm[2..spume_spu::adpcm::BLOCK_BYTES].iter().all(|&byte| byte == 0);
         let start = if silent_first { BLOCK_SAMPLES } else { 0 };
         let decoded = sample.clone();
         let load: Loader = Arc::new(move |_| {
@@ -55,7 +58,10 @@ impl Source {
             frames,
             stereo: false,
             root: sample.root,
-            settings: crate::source::settled(&ImportSettings { start, looped, ..Default::default() }, frames),
+            settings: crate::source::settled(
+                &ImportSettings { start, looped, ..Default::default() },
+                frames,
+            ),
             origin: Origin::Encoded(sample),
             replaces: vec![index],
         })
@@ -65,15 +71,22 @@ impl Source {
 /// A sample's name without what marks it within its family.
 fn recording_name(sample: &Sample) -> &str {
     let Some(recording) = &sample.recording else { return &sample.name };
-    let name = if recording.for_high_keys { sample.name.trim_end_matches(HIGH_SUFFIX) } else { &sample.name };
+    let name = if recording.for_high_keys {
+        sample.name.trim_end_matches(HIGH_SUFFIX)
+    } else {
+        &sample.name
+    };
     recording.side.and(name.strip_suffix(" L").or(name.strip_suffix(" R"))).unwrap_or(name)
 }
 
 impl Draft {
     /// `bank`, with the samples that `sources` replace yet to be made.
     pub fn reopen(bank: &Bank, sources: Vec<Source>) -> Self {
-        let source_of: HashMap<usize, usize> =
-            sources.iter().enumerate().flat_map(|(n, source)| source.replaces.iter().map(move |&old| (old, n))).collect();
+        let source_of: HashMap<usize, usize> = sources
+            .iter()
+            .enumerate()
+            .flat_map(|(n, source)| source.replaces.iter().map(move |&old| (old, n)))
+            .collect();
         let mut draft = Self { bank: bank.clone(), sources, ..Self::new("") };
         for (&number, program) in &mut draft.bank.programs {
             let mut zones: Vec<Zone> = Vec::new();
@@ -93,7 +106,8 @@ impl Draft {
 
 /// Adds the zone that `tone` came from, or widens the one whose high keys it plays.
 fn add_zone(zones: &mut Vec<Zone>, tone: Tone, sample: &Sample, index: usize, source: &Source) {
-    let recording = sample.recording.as_ref().filter(|_| matches!(source.origin, Origin::Packed(..)));
+    let recording =
+        sample.recording.as_ref().filter(|_| matches!(source.origin, Origin::Packed(..)));
     let tuning = tone.tuning.moved(sample.tuning(), source.tuning());
     let tone = Tone { sound: Sound::Sample(0), tuning, ..tone };
     let zone = Zone { tone, source: Some(index), side: recording.and_then(|it| it.side) };
@@ -102,7 +116,9 @@ fn add_zone(zones: &mut Vec<Zone>, tone: Tone, sample: &Sample, index: usize, so
         **lower == Zone { tone: Tone { keys, ..tone }, ..zone }
     };
     match zones.iter_mut().rev().find(continues) {
-        Some(lower) if recording.is_some_and(|it| it.for_high_keys) => lower.tone.keys.high = tone.keys.high,
+        Some(lower) if recording.is_some_and(|it| it.for_high_keys) => {
+            lower.tone.keys.high = tone.keys.high
+        }
         _ => zones.push(zone),
     }
 }
@@ -110,12 +126,15 @@ fn add_zone(zones: &mut Vec<Zone>, tone: Tone, sample: &Sample, index: usize, so
 /// Where a pair has become mono, its left and right zones become one in the centre.
 fn without_lost_sides(zones: Vec<Zone>, sources: &[Source]) -> Vec<Zone> {
     let place = |zone: &Zone| (zone.source, zone.tone.keys, zone.tone.velocities);
-    let twin = |zone: &Zone, side| zones.iter().find(|other| other.side == Some(side) && place(other) == place(zone));
+    let twin = |zone: &Zone, side| {
+        zones.iter().find(|other| other.side == Some(side) && place(other) == place(zone))
+    };
     let keep = |zone: &Zone| match zone.side {
         Some(_) if zone.source.is_some_and(|n| sources[n].is_pair()) => Some(*zone),
         Some(Side::Right) if twin(zone, Side::Left).is_some() => None,
         Some(_) => {
-            let volume = twin(zone, Side::Right).map_or(0, |right| right.tone.volume).max(zone.tone.volume);
+            let volume =
+                twin(zone, Side::Right).map_or(0, |right| right.tone.volume).max(zone.tone.volume);
             Some(Zone { tone: Tone { pan: 64, volume, ..zone.tone }, side: None, ..*zone })
         }
         None => Some(*zone),

@@ -106,7 +106,8 @@ fn best<S: Simd>(beam: &[Paths<S>]) -> (usize, f32) {
     for (n, paths) in beam.iter().enumerate() {
         let rank = paths.rank.reduce_min();
         if rank < least {
-            (path, least) = (n * LANES + paths.rank.simd_eq(rank).to_bitmask().trailing_zeros() as usize, rank);
+            (path, least) =
+                (n * LANES + paths.rank.simd_eq(rank).to_bitmask().trailing_zeros() as usize, rank);
         }
     }
     (path, f32::from_bits((least & !TAG_BITS) as u32))
@@ -136,14 +137,20 @@ fn search_with<S: Simd, const VECTORS: usize, const HEADERS: usize>(
     for n in 1..VECTORS {
         numbers[n] = numbers[n - 1] + ((LANES as i32) << 4);
     }
-    let history = i32x16::splat(simd, i32::from(history.old) << 16 | i32::from(history.older as u16));
+    let history =
+        i32x16::splat(simd, i32::from(history.old) << 16 | i32::from(history.older as u16));
     let mut beam = [Paths { rank: f32x16::splat(simd, VACANT).bitcast(), history }; VECTORS];
     beam[0].rank[0] = 0;
     let mut leader = 0;
     let mut filters = first_filters;
     let mut trails = Vec::with_capacity(targets.len());
     for target in targets {
-        let headers = trial::<S, HEADERS>(simd, target, beam[leader / LANES].history[leader % LANES], filters);
+        let headers = trial::<S, HEADERS>(
+            simd,
+            target,
+            beam[leader / LANES].history[leader % LANES],
+            filters,
+        );
         filters = Header::ANY_FILTER;
         let trail = trails.push_mut(Trail {
             headers,
@@ -236,7 +243,12 @@ fn step<S: Simd, const VECTORS: usize>(
 /// The headers that do best greedily, of each filter at the three steps around the one that just
 /// holds its largest residual.
 #[inline(always)]
-fn trial<S: Simd, const HEADERS: usize>(simd: S, target: &Samples, history: i32, filters: u8) -> [Header; HEADERS] {
+fn trial<S: Simd, const HEADERS: usize>(
+    simd: S,
+    target: &Samples,
+    history: i32,
+    filters: u8,
+) -> [Header; HEADERS] {
     let filter_of = |lane: usize| lane % FILTERS.len();
     let weights = [
         i32x16::from_fn(simd, |lane| FILTERS[filter_of(lane)][0]),
@@ -267,7 +279,8 @@ fn trial<S: Simd, const HEADERS: usize>(simd: S, target: &Samples, history: i32,
     }
 
     // A lane that is barred or already taken stands for the first, which is filter 0.
-    let allowed = i32x16::from_fn(simd, |lane| i32::from(lane < 15 && filters >> filter_of(lane) & 1 != 0));
+    let allowed =
+        i32x16::from_fn(simd, |lane| i32::from(lane < 15 && filters >> filter_of(lane) & 1 != 0));
     let barred = i32x16::splat(simd, i32::MAX & !15);
     let numbered = cost.bitcast::<i32x16<S>>() & !15 | i32x16::from_fn(simd, |lane| lane as i32);
     let mut ranks = allowed.simd_eq(1).select(numbered, barred);

@@ -110,7 +110,8 @@ impl<'a> Encoder<'a> {
 
         let mut plain = Vec::new();
         beam::search(self.level, self.effort, &looped[..1], entry, Header::NO_HISTORY, &mut plain);
-        let plain_loss = error(&plain, looped, entry) - error(&blocks[start..=start], looped, entry);
+        let plain_loss =
+            error(&plain, looped, entry) - error(&blocks[start..=start], looped, entry);
         if !close(&mut blocks[start..], looped, entry, plain_loss) {
             blocks.truncate(start);
             self.extend(blocks, looped, entry, Header::NO_HISTORY)?;

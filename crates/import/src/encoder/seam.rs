@@ -23,7 +23,12 @@ struct Node {
 
 /// One or two blocks for `targets`, under `headers`, that lead from `from` to exactly `to`.
 /// The later half of the samples must lie under a filter that uses both samples of history.
-pub fn join(targets: &[Samples], headers: &[Header], from: History, to: History) -> Option<Vec<Block>> {
+pub fn join(
+    targets: &[Samples],
+    headers: &[Header],
+    from: History,
+    to: History,
+) -> Option<Vec<Block>> {
     // Paths meet by chance in a region about a step wide each way, so the step sets how many are
     // needed.
     let step = 1 << headers.iter().map(|header| header.step_bits).max()?;
@@ -31,10 +36,21 @@ pub fn join(targets: &[Samples], headers: &[Header], from: History, to: History)
     [narrowest, 4 * narrowest].into_iter().find_map(|width| meet(targets, headers, from, to, width))
 }
 
-fn meet(targets: &[Samples], headers: &[Header], from: History, to: History, width: usize) -> Option<Vec<Block>> {
+fn meet(
+    targets: &[Samples],
+    headers: &[Header],
+    from: History,
+    to: History,
+    width: usize,
+) -> Option<Vec<Block>> {
     let targets = targets.as_flattened();
     let middle = targets.len() / 2;
-    let root = |last: i16, before: i16| Node { cost: 0, last: last.into(), before: before.into(), nibbles: 0 };
+    let root = |last: i16, before: i16| Node {
+        cost: 0,
+        last: last.into(),
+        before: before.into(),
+        nibbles: 0,
+    };
 
     let mut forward = vec![root(from.old, from.older)];
     for (at, &target) in targets[..middle].iter().enumerate() {
@@ -49,7 +65,8 @@ fn meet(targets: &[Samples], headers: &[Header], from: History, to: History, wid
 
     // Of two paths to one state, the map keeps the later.
     forward.sort_unstable_by_key(|node| Reverse((node.cost, node.nibbles)));
-    let by_state: HashMap<_, _> = forward.iter().map(|node| ((node.last, node.before), node)).collect();
+    let by_state: HashMap<_, _> =
+        forward.iter().map(|node| ((node.last, node.before), node)).collect();
     let (head, tail) = backward
         .iter()
         .filter_map(|tail| Some((by_state.get(&(tail.before, tail.last))?, tail)))
@@ -58,7 +75,13 @@ fn meet(targets: &[Samples], headers: &[Header], from: History, to: History, wid
     let nibbles: Vec<u8> = ((0..middle).rev().map(|age| nibble(head, age)))
         .chain((0..middle).map(|age| nibble(tail, age)))
         .collect();
-    Some(headers.iter().zip(nibbles.as_chunks().0).map(|(header, part)| header.block(part)).collect())
+    Some(
+        headers
+            .iter()
+            .zip(nibbles.as_chunks().0)
+            .map(|(header, part)| header.block(part))
+            .collect(),
+    )
 }
 
 /// The best `width` of the paths that `options` offers, as a nibble and the sample that it fixes.

@@ -49,7 +49,9 @@ pub fn draft(path: &Path, options: &Options, progress: &Progress) -> Result<Draf
         };
         paths.retain(|path| is_audio_name(path) && path.is_file());
         if draft.sources.len() + paths.len() > MAX_SAMPLES {
-            return Err(Error::TooLarge(format!("it has over {MAX_SAMPLES} recordings, which is all that a bank holds")));
+            return Err(Error::TooLarge(format!(
+                "it has over {MAX_SAMPLES} recordings, which is all that a bank holds"
+            )));
         }
         let entries = read(&paths, &batch, &mut draft)?;
         if entries.is_empty() {
@@ -61,12 +63,17 @@ pub fn draft(path: &Path, options: &Options, progress: &Progress) -> Result<Draf
         };
         match number {
             Some(number) => draft.add_program(number, &name_of(&folder), zones),
-            None => draft.notes.about("left out, as a bank has 128 melodic programs and 128 kits", &name_of(&folder)),
+            None => draft.notes.about(
+                "left out, as a bank has 128 melodic programs and 128 kits",
+                &name_of(&folder),
+            ),
         }
     }
     if draft.zones.is_empty() {
         let why = draft.notes.lines().first().map(|note| format!(" ({note})")).unwrap_or_default();
-        return Err(Error::Empty(format!("it holds no WAV, AIFF, FLAC, Ogg or MP3 file that can be read{why}")));
+        return Err(Error::Empty(format!(
+            "it holds no WAV, AIFF, FLAC, Ogg or MP3 file that can be read{why}"
+        )));
     }
     draft.drop_unplayed_sources();
     Ok(draft)
@@ -74,7 +81,8 @@ pub fn draft(path: &Path, options: &Options, progress: &Progress) -> Result<Draf
 
 /// In the order in which a person would sort them.
 fn listing(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let mut paths: Vec<PathBuf> = std::fs::read_dir(folder).in_file(folder)?.flatten().map(|entry| entry.path()).collect();
+    let mut paths: Vec<PathBuf> =
+        std::fs::read_dir(folder).in_file(folder)?.flatten().map(|entry| entry.path()).collect();
     paths.sort_by_cached_key(|path| (names::words(&file::stem(path)), path.clone()));
     Ok(paths)
 }
@@ -84,7 +92,13 @@ fn read(paths: &[PathBuf], batch: &Batch, draft: &mut Draft) -> Result<Vec<Entry
         let audio = Arc::new(audio);
         let source = batch.source(&paths[index], audio.clone(), |audio| audio, notes)?;
         let detected_key = guess_root(&audio, &source.settings).map(|root| root.key);
-        let entry = Entry { source: 0, name: Name::new(&source.name), stated_key: audio.root_key, detected_key, peak: audio.peak() };
+        let entry = Entry {
+            source: 0,
+            name: Name::new(&source.name),
+            stated_key: audio.root_key,
+            detected_key,
+            peak: audio.peak(),
+        };
         Ok((source, entry))
     })?;
     let add = |(source, entry)| {
@@ -97,9 +111,12 @@ fn read(paths: &[PathBuf], batch: &Batch, draft: &mut Draft) -> Result<Vec<Entry
 /// The root of each entry, if they make a multisample.
 fn roots(entries: &[Entry]) -> Option<Vec<Option<Root>>> {
     let most = |count: usize| 4 * count >= 3 * entries.len();
-    let distinct = |keys: &mut dyn Iterator<Item = f64>| keys.map(|key| key.round() as i32).collect::<BTreeSet<_>>().len();
+    let distinct = |keys: &mut dyn Iterator<Item = f64>| {
+        keys.map(|key| key.round() as i32).collect::<BTreeSet<_>>().len()
+    };
     // Many programs write one root into every file.
-    let trust_stated = entries.len() == 1 || distinct(&mut entries.iter().filter_map(|entry| entry.stated_key)) > 1;
+    let trust_stated = entries.len() == 1
+        || distinct(&mut entries.iter().filter_map(|entry| entry.stated_key)) > 1;
     // Some makers call middle C C3, and some C5. The sound tells which.
     let mut octaves: Vec<i32> = (entries.iter())
         .filter_map(|entry| Some((entry.detected_key? - f64::from(entry.name.key?)) / 12.0))
@@ -111,15 +128,25 @@ fn roots(entries: &[Entry]) -> Option<Vec<Option<Root>>> {
     let named = entries.iter().filter(|entry| entry.name.key.is_some()).count();
 
     let root = |entry: &Entry| {
-        let by_name = entry.name.key.filter(|_| most(named)).map(|key| f64::from(key + 12 * octaves));
-        let known = entry.stated_key.filter(|_| trust_stated).or(by_name).map(|key| Root { key, guessed: false });
-        known.or(entry.detected_key.map(|key| Root { key, guessed: true })).filter(|root| (0.0..127.5).contains(&root.key))
+        let by_name =
+            entry.name.key.filter(|_| most(named)).map(|key| f64::from(key + 12 * octaves));
+        let known = entry
+            .stated_key
+            .filter(|_| trust_stated)
+            .or(by_name)
+            .map(|key| Root { key, guessed: false });
+        known
+            .or(entry.detected_key.map(|key| Root { key, guessed: true }))
+            .filter(|root| (0.0..127.5).contains(&root.key))
     };
     let roots: Vec<Option<Root>> = entries.iter().map(root).collect();
     let drums = entries.iter().filter(|entry| entry.name.drum_keys.is_some()).count();
     let keys = distinct(&mut roots.iter().flatten().map(|root| root.key));
-    let layered = entries.iter().all(|entry| entry.name.dynamic.is_some() && entry.name.sound == entries[0].name.sound);
-    let pitched = most(roots.iter().flatten().count()) && (keys > 1 || entries.len() == 1 || layered);
+    let layered = entries
+        .iter()
+        .all(|entry| entry.name.dynamic.is_some() && entry.name.sound == entries[0].name.sound);
+    let pitched =
+        most(roots.iter().flatten().count()) && (keys > 1 || entries.len() == 1 || layered);
     // Tuned drums, such as `tom_C2`, are a multisample only if all are named by their notes.
     (pitched && (2 * drums < entries.len() || named == entries.len() && keys > 1)).then_some(roots)
 }
@@ -131,14 +158,18 @@ fn multisample(entries: &[Entry], roots: &[Option<Root>], draft: &mut Draft) -> 
         draft.sources[entry.source].root = root;
         match root {
             Some(root) => by_key.entry(root.key.round() as u8).or_default().push(entry),
-            None => draft.notes.about("left out of the multisample, having no pitch", &draft.sources[entry.source].name),
+            None => draft.notes.about(
+                "left out of the multisample, having no pitch",
+                &draft.sources[entry.source].name,
+            ),
         }
     }
     let keys: Vec<u8> = by_key.keys().copied().collect();
     let mut zones = Vec::new();
     for (n, (key, layers)) in by_key.into_iter().enumerate() {
         let low = n.checked_sub(1).map_or(0, |below| keys[below].midpoint(key) + 1);
-        let high = keys.get(n + 1).map_or((key + 12).clamp(TOP_KEY, 127), |&above| key.midpoint(above));
+        let high =
+            keys.get(n + 1).map_or((key + 12).clamp(TOP_KEY, 127), |&above| key.midpoint(above));
         for (entry, velocities) in by_velocity(layers, draft) {
             let source = &draft.sources[entry.source];
             let mut zone = Zone::new(entry.source, source, source.root_key());
@@ -154,7 +185,11 @@ fn multisample(entries: &[Entry], roots: &[Option<Root>], draft: &mut Draft) -> 
 fn kit(entries: &[Entry], draft: &mut Draft) -> Vec<Zone> {
     let mut drums: Vec<Vec<&Entry>> = Vec::new();
     for entry in entries {
-        let is_layer = |other: &Entry| other.name.dynamic.is_some() && entry.name.dynamic.is_some() && other.name.sound == entry.name.sound;
+        let is_layer = |other: &Entry| {
+            other.name.dynamic.is_some()
+                && entry.name.dynamic.is_some()
+                && other.name.sound == entry.name.sound
+        };
         match drums.iter_mut().find(|layers| is_layer(layers[0])) {
             Some(layers) => layers.push(entry),
             None => drums.push(vec![entry]),
@@ -165,16 +200,25 @@ fn kit(entries: &[Entry], draft: &mut Draft) -> Vec<Zone> {
     first_choice.sort_by_key(|&n| drums[n][0].name.sound.len());
     let (mut keys, mut taken) = (vec![None; drums.len()], BTreeSet::new());
     for n in first_choice {
-        keys[n] = drums[n][0].name.drum_keys.unwrap_or_default().iter().copied().find(|&key| taken.insert(key));
+        keys[n] = drums[n][0]
+            .name
+            .drum_keys
+            .unwrap_or_default()
+            .iter()
+            .copied()
+            .find(|&key| taken.insert(key));
     }
     // Beside named drums, the others keep clear of the keys on which a song expects its own.
     let first_free = if taken.is_empty() { FIRST_DRUM_KEY } else { 60 };
-    let mut free = (first_free..=127).chain((0..first_free).rev()).filter(|key| !taken.contains(key));
+    let mut free =
+        (first_free..=127).chain((0..first_free).rev()).filter(|key| !taken.contains(key));
 
     let mut zones = Vec::new();
     for (layers, own_key) in drums.into_iter().zip(keys) {
         let Some(key) = own_key.or_else(|| free.next()) else {
-            draft.notes.about("left out, as a kit has 128 keys", &draft.sources[layers[0].source].name);
+            draft
+                .notes
+                .about("left out, as a kit has 128 keys", &draft.sources[layers[0].source].name);
             continue;
         };
         for (entry, velocities) in by_velocity(layers, draft) {
@@ -182,8 +226,10 @@ fn kit(entries: &[Entry], draft: &mut Draft) -> Vec<Zone> {
             source.root = Some(Root { key: key.into(), guessed: false });
             let mut zone = Zone::new(entry.source, source, key.into());
             (zone.tone.keys, zone.tone.velocities) = (Span { low: key, high: key }, velocities);
-            let one_shot = source.settings.looped.is_none() && source.frames <= MAX_ONE_SHOT_S * source.rate_hz as usize;
-            zone.tone.adsr = if one_shot { Times::ONE_SHOT } else { Times::RECORDED_NOTE }.nearest();
+            let one_shot = source.settings.looped.is_none()
+                && source.frames <= MAX_ONE_SHOT_S * source.rate_hz as usize;
+            zone.tone.adsr =
+                if one_shot { Times::ONE_SHOT } else { Times::RECORDED_NOTE }.nearest();
             zone.tone.choke_group = own_key.filter(|key| HI_HAT_KEYS.contains(key)).map(|_| 1);
             zones.push(zone);
         }
@@ -195,10 +241,13 @@ fn kit(entries: &[Entry], draft: &mut Draft) -> Vec<Zone> {
 fn by_velocity<'a>(mut layers: Vec<&'a Entry>, draft: &mut Draft) -> Vec<(&'a Entry, Span)> {
     layers.sort_by_key(|entry| (entry.name.dynamic, entry.peak.to_bits()));
     for entry in layers.iter().skip(127) {
-        draft.notes.about("left out, as a key has 127 velocities", &draft.sources[entry.source].name);
+        draft
+            .notes
+            .about("left out, as a key has 127 velocities", &draft.sources[entry.source].name);
     }
     let count = layers.len().min(127);
     let top = |n: usize| (127 * n / count) as u8;
-    let layer = |(n, entry)| (entry, Span { low: if n == 0 { 0 } else { top(n) + 1 }, high: top(n + 1) });
+    let layer =
+        |(n, entry)| (entry, Span { low: if n == 0 { 0 } else { top(n) + 1 }, high: top(n + 1) });
     layers.into_iter().take(count).enumerate().map(layer).collect()
 }

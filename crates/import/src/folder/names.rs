@@ -76,10 +76,17 @@ impl Name {
     pub fn new(stem: &str) -> Self {
         let mut words = words(stem);
         let dynamic = (0..words.len()).rev().find_map(|at| match &words[at..] {
-            [Word::Text(v), Word::Number(n), ..] if matches!(v.as_str(), "v" | "vel" | "velocity") => Some((at..at + 2, *n)),
+            [Word::Text(v), Word::Number(n), ..]
+                if matches!(v.as_str(), "v" | "vel" | "velocity") =>
+            {
+                Some((at..at + 2, *n))
+            }
             // Before a number, `f` is a note.
             [Word::Text(text), Word::Number(_), ..] if text == "f" => None,
-            [Word::Text(text), ..] => Some((at..at + 1, DYNAMICS.iter().position(|it| it.contains(&text.as_str()))? as u32)),
+            [Word::Text(text), ..] => Some((
+                at..at + 1,
+                DYNAMICS.iter().position(|it| it.contains(&text.as_str()))? as u32,
+            )),
             _ => None,
         });
         let dynamic = dynamic.map(|(place, dynamic)| {
@@ -87,7 +94,11 @@ impl Name {
             dynamic
         });
         let has = |options: &&str| {
-            let is = |text: &str| options.split(' ').any(|option| option == text || Some(option) == text.strip_suffix('s'));
+            let is = |text: &str| {
+                options
+                    .split(' ')
+                    .any(|option| option == text || Some(option) == text.strip_suffix('s'))
+            };
             words.iter().any(|word| matches!(word, Word::Text(text) if is(text)))
         };
         let drum_keys = DRUMS.iter().find(|(needed, _)| needed.iter().all(has)).map(|drum| drum.1);
@@ -99,7 +110,10 @@ impl Name {
 pub fn words(stem: &str) -> Vec<Word> {
     let letters: Vec<char> = stem.chars().collect();
     let joined = |a: &char, b: &char| {
-        a.is_ascii_digit() && b.is_ascii_digit() || a.is_alphabetic() && (b.is_alphabetic() || *b == '#') && !(a.is_lowercase() && b.is_uppercase())
+        a.is_ascii_digit() && b.is_ascii_digit()
+            || a.is_alphabetic()
+                && (b.is_alphabetic() || *b == '#')
+                && !(a.is_lowercase() && b.is_uppercase())
     };
     let word = |letters: &[char]| {
         let text = String::from_iter(letters).to_lowercase();
@@ -112,10 +126,14 @@ pub fn words(stem: &str) -> Vec<Word> {
 fn key_in(stem: &str) -> Option<i32> {
     let letters: Vec<char> = stem.chars().collect();
     let begins_word = |at: usize| {
-        at.checked_sub(1).is_none_or(|before| !letters[before].is_alphabetic() || letters[before].is_lowercase() && letters[at].is_uppercase())
+        at.checked_sub(1).is_none_or(|before| {
+            !letters[before].is_alphabetic()
+                || letters[before].is_lowercase() && letters[at].is_uppercase()
+        })
     };
     let named = |at: usize| {
-        let ends = (at + 2..=(at + 4).min(letters.len())).filter(|&end| letters.get(end).is_none_or(|next| !next.is_ascii_digit()));
+        let ends = (at + 2..=(at + 4).min(letters.len()))
+            .filter(|&end| letters.get(end).is_none_or(|next| !next.is_ascii_digit()));
         ends.filter_map(|end| parse_key_name(&String::from_iter(&letters[at..end]))).next()
     };
     (0..letters.len()).rev().filter(|&at| begins_word(at)).find_map(named)

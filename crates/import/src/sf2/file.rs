@@ -96,17 +96,23 @@ pub struct SampleHeader {
 
 impl Font {
     pub fn read(file: &[u8]) -> Result<Self, Error> {
-        if !matches!((field(file, 0), field(file, 8)), (Some(a), Some(b)) if &a == b"RIFF" && &b == b"sfbk") {
+        if !matches!((field(file, 0), field(file, 8)), (Some(a), Some(b)) if &a == b"RIFF" && &b == b"sfbk")
+        {
             return Err(Error::Unsupported("it is not a SoundFont".into()));
         }
         let find = |list: &[u8; 4], id: &[u8; 4]| {
             let lists = chunks(&file[12..], u32::from_le_bytes).filter(|chunk| chunk.0 == b"LIST");
             let bodies = lists.filter_map(|chunk| chunk.1.strip_prefix(list));
-            bodies.flat_map(|body| chunks(body, u32::from_le_bytes)).find(|chunk| chunk.0 == id).map(|chunk| chunk.1)
+            bodies
+                .flat_map(|body| chunks(body, u32::from_le_bytes))
+                .find(|chunk| chunk.0 == id)
+                .map(|chunk| chunk.1)
         };
         let need = |list, id: &[u8; 4]| {
             let name = String::from_utf8_lossy(id);
-            find(list, id).ok_or_else(|| Error::Damaged(format!("it is cut off or damaged: it has no {name} chunk")))
+            find(list, id).ok_or_else(|| {
+                Error::Damaged(format!("it is cut off or damaged: it has no {name} chunk"))
+            })
         };
         let table = |id| need(b"pdta", id);
         let place = |part: &[u8]| {
@@ -115,7 +121,8 @@ impl Font {
         };
         let words = need(b"sdta", b"smpl")?;
 
-        let (phdr, inst) = (table(b"phdr")?.as_chunks::<38>().0, table(b"inst")?.as_chunks::<22>().0);
+        let (phdr, inst) =
+            (table(b"phdr")?.as_chunks::<38>().0, table(b"inst")?.as_chunks::<22>().0);
         let firsts = phdr.iter().map(|record| word(record, 24)).collect();
         let preset_zones = zones(firsts, table(b"pbag")?, table(b"pgen")?, Generator::Instrument)?;
         let preset = |(record, zones): (&[u8; 38], Zones)| Preset {
@@ -132,16 +139,25 @@ impl Font {
             words: place(words),
             low_bytes: find(b"sdta", b"sm24").filter(|low| low.len() >= words.len() / 2).map(place),
             // Each table ends in a record that stands for nothing.
-            has_modulators: [b"pmod", b"imod"].into_iter().any(|id| table(id).is_ok_and(|it| it.len() > 10)),
+            has_modulators: [b"pmod", b"imod"]
+                .into_iter()
+                .any(|id| table(id).is_ok_and(|it| it.len() > 10)),
         })
     }
 }
 
 /// The zones of each preset or instrument, given the first bag of each and of one more.
-fn zones(firsts: Vec<u16>, bags: &[u8], generators: &[u8], plays: Generator) -> Result<Vec<Zones>, Error> {
+fn zones(
+    firsts: Vec<u16>,
+    bags: &[u8],
+    generators: &[u8],
+    plays: Generator,
+) -> Result<Vec<Zones>, Error> {
     let bags: Vec<u16> = bags.as_chunks::<4>().0.iter().map(|bag| word(bag, 0)).collect();
     let generators = generators.as_chunks::<4>().0;
-    let in_order = |indices: &[u16], most: usize| indices.is_sorted() && indices.last().is_some_and(|&n| usize::from(n) <= most);
+    let in_order = |indices: &[u16], most: usize| {
+        indices.is_sorted() && indices.last().is_some_and(|&n| usize::from(n) <= most)
+    };
     if !in_order(&bags, generators.len()) || !in_order(&firsts, bags.len().saturating_sub(1)) {
         return Err(Error::Damaged("it is damaged: its zones are out of order".into()));
     }

@@ -46,12 +46,24 @@ impl Cut {
 }
 
 impl<'a> Region<'a> {
-    pub fn new(preset: &'a Generators, instrument: &'a Generators, sample: &'a SampleHeader) -> Option<Self> {
+    pub fn new(
+        preset: &'a Generators,
+        instrument: &'a Generators,
+        sample: &'a SampleHeader,
+    ) -> Option<Self> {
         let common = |range: G| {
-            let [[a, b], [c, d]] = [preset, instrument].map(|zone| (zone.get(range).unwrap_or(0x7F00) as u16).to_le_bytes());
-            Some(Span { low: a.max(c), high: b.min(d).min(127) }).filter(|span| span.low <= span.high)
+            let [[a, b], [c, d]] = [preset, instrument]
+                .map(|zone| (zone.get(range).unwrap_or(0x7F00) as u16).to_le_bytes());
+            Some(Span { low: a.max(c), high: b.min(d).min(127) })
+                .filter(|span| span.low <= span.high)
         };
-        Some(Self { preset, instrument, sample, keys: common(G::Keys)?, velocities: common(G::Velocities)? })
+        Some(Self {
+            preset,
+            instrument,
+            sample,
+            keys: common(G::Keys)?,
+            velocities: common(G::Velocities)?,
+        })
     }
 
     /// A preset's value is added to the instrument's.
@@ -75,7 +87,8 @@ impl<'a> Region<'a> {
 
     pub fn cut(&self, font_frames: usize) -> Cut {
         let at = |base: i64, fine: G, coarse: G| {
-            (base + i64::from(self.own(fine)) + 32_768 * i64::from(self.own(coarse))).clamp(0, font_frames as i64) as usize
+            (base + i64::from(self.own(fine)) + 32_768 * i64::from(self.own(coarse)))
+                .clamp(0, font_frames as i64) as usize
         };
         let sample = self.sample;
         let start = at(sample.start, G::Start, G::StartCoarse);
@@ -102,8 +115,10 @@ impl<'a> Region<'a> {
         let mut zone = Zone::new(index, source, self.centre_key() - raise);
         (zone.tone.keys, zone.tone.velocities) = (self.keys, self.velocities);
         zone.tone.adsr = self.times().nearest();
-        zone.tone.choke_group = u8::try_from(self.own(G::ExclusiveClass)).ok().filter(|&class| class != 0);
-        let attenuation_db = ATTENUATION_SHARE * f64::from(self.sum(G::Attenuation, 0).max(0)) / 10.0;
+        zone.tone.choke_group =
+            u8::try_from(self.own(G::ExclusiveClass)).ok().filter(|&class| class != 0);
+        let attenuation_db =
+            ATTENUATION_SHARE * f64::from(self.sum(G::Attenuation, 0).max(0)) / 10.0;
         let gain = FRAC_1_SQRT_2 * 10f64.powf(-attenuation_db / 20.0);
         let level = Level { gain, pan: f64::from(self.sum(G::Pan, 0)) / 500.0 };
         zone.scaled(scale, self.centre_key()).into_iter().map(|zone| (zone, level)).collect()
@@ -113,9 +128,16 @@ impl<'a> Region<'a> {
     fn times(&self) -> Times {
         let usual = |key: u8| key.clamp(36, 84).max(self.keys.low).min(self.keys.high);
         let below_c4 = 60 - i32::from(usual(self.keys.low).midpoint(usual(self.keys.high)));
-        let seconds = |phase: G, by_key: i32| ((self.sum(phase, INSTANT) + by_key * below_c4).clamp(INSTANT, 8000) as f32 / 1200.0).exp2();
+        let seconds = |phase: G, by_key: i32| {
+            ((self.sum(phase, INSTANT) + by_key * below_c4).clamp(INSTANT, 8000) as f32 / 1200.0)
+                .exp2()
+        };
         Times {
-            attack_s: if self.sum(G::Attack, INSTANT) <= INSTANT { 0.0 } else { seconds(G::Attack, 0) },
+            attack_s: if self.sum(G::Attack, INSTANT) <= INSTANT {
+                0.0
+            } else {
+                seconds(G::Attack, 0)
+            },
             hold_s: seconds(G::Hold, self.sum(G::KeyToHold, 0)),
             decay_s: FALL_SHARE * seconds(G::Decay, self.sum(G::KeyToDecay, 0)),
             sustain: 10f32.powf(-self.sum(G::Sustain, 0).max(0) as f32 / 200.0),
@@ -126,10 +148,17 @@ impl<'a> Region<'a> {
 
     /// Names what is heard in the font and has no like on the chip.
     pub fn note_losses(&self, preset: &str, notes: &mut Notes) {
-        let any = |generators: &[G]| generators.iter().any(|&generator| self.sum(generator, 0) != 0);
+        let any =
+            |generators: &[G]| generators.iter().any(|&generator| self.sum(generator, 0) != 0);
         let losses = [
-            (self.sum(G::FilterCutoff, OPEN) < OPEN || any(&[G::ModEnvToFilter]), "the chip has no filter, so these are brighter"),
-            (any(&[G::ModLfoToPitch, G::VibLfoToPitch, G::ModLfoToVolume]), "vibrato and tremolo were left out of"),
+            (
+                self.sum(G::FilterCutoff, OPEN) < OPEN || any(&[G::ModEnvToFilter]),
+                "the chip has no filter, so these are brighter",
+            ),
+            (
+                any(&[G::ModLfoToPitch, G::VibLfoToPitch, G::ModLfoToVolume]),
+                "vibrato and tremolo were left out of",
+            ),
             (any(&[G::ModEnvToPitch]), "pitch envelopes were left out of"),
             (self.sum(G::Delay, INSTANT) > -7200, "the delay before the attack was left out of"),
             (self.own(G::SampleModes) & 3 == 3, crate::notes::LOOPS_IN_RELEASE),

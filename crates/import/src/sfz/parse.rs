@@ -86,10 +86,16 @@ impl Parser<'_> {
     }
 
     /// Takes one header, directive or opcode from the start of `text`, and returns the rest.
-    fn item<'t>(&mut self, text: &'t str, place: &(Arc<str>, usize), depth: usize) -> Result<&'t str, Error> {
+    fn item<'t>(
+        &mut self,
+        text: &'t str,
+        place: &(Arc<str>, usize),
+        depth: usize,
+    ) -> Result<&'t str, Error> {
         let (word, after_word) = split_word(text);
         if let Some(header) = text.strip_prefix('<') {
-            let (name, rest) = header.split_once('>').ok_or_else(|| fault(place, "a header lacks its >"))?;
+            let (name, rest) =
+                header.split_once('>').ok_or_else(|| fault(place, "a header lacks its >"))?;
             self.begin(&name.trim().to_lowercase())?;
             Ok(rest)
         } else if word == "#define" {
@@ -106,7 +112,10 @@ impl Parser<'_> {
             let quoted = trim(rest).strip_prefix(QUOTES).and_then(|rest| rest.split_once(QUOTES));
             let (name, rest) = quoted.unwrap_or((trim(rest), ""));
             let name = self.expand(name)?;
-            let path = self.finder.find(self.folder, &name).ok_or_else(|| fault(place, &format!("it includes {name}, which is missing")))?;
+            let path = self
+                .finder
+                .find(self.folder, &name)
+                .ok_or_else(|| fault(place, &format!("it includes {name}, which is missing")))?;
             if depth == MAX_INCLUDE_DEPTH {
                 return Err(fault(place, &format!("{name} includes itself")));
             }
@@ -114,7 +123,8 @@ impl Parser<'_> {
             Ok(rest)
         } else if let Some((name, rest)) = opcode_name(text) {
             let (value, rest) = split_value(rest);
-            let (name, value) = (self.expand(name)?.to_lowercase(), self.expand(value.trim_matches(QUOTES))?);
+            let (name, value) =
+                (self.expand(name)?.to_lowercase(), self.expand(value.trim_matches(QUOTES))?);
             self.set(&name, Opcode { value, place: place.clone() })?;
             Ok(rest)
         } else {
@@ -159,7 +169,10 @@ impl Parser<'_> {
         };
         opcodes.extend(names.iter().map(|&name| (name.into(), opcode.clone())));
         if opcodes.len() > MAX_OPCODES_A_HEADER {
-            return Err(fault(&opcode.place, &format!("a header has over {MAX_OPCODES_A_HEADER} opcodes")));
+            return Err(fault(
+                &opcode.place,
+                &format!("a header has over {MAX_OPCODES_A_HEADER} opcodes"),
+            ));
         }
         Ok(())
     }
@@ -170,7 +183,9 @@ impl Parser<'_> {
         while let Some(at) = text.find('$') {
             let (before, rest) = text.split_at(at);
             let mut lengths = (2..=self.longest_definition.min(rest.len())).rev();
-            let defined = lengths.find_map(|length| Some((length, self.definitions.get(rest.get(..length)?)?.as_str())));
+            let defined = lengths.find_map(|length| {
+                Some((length, self.definitions.get(rest.get(..length)?)?.as_str()))
+            });
             let (length, value) = defined.unwrap_or((1, "$"));
             expanded.extend([before, value]);
             self.count(value.len())?;
@@ -182,7 +197,10 @@ impl Parser<'_> {
     fn count(&mut self, bytes: usize) -> Result<(), Error> {
         self.text_bytes += bytes;
         if self.text_bytes > MAX_TEXT_BYTES {
-            return Err(Error::TooLarge(format!("its text comes to over {} MB", MAX_TEXT_BYTES >> 20)));
+            return Err(Error::TooLarge(format!(
+                "its text comes to over {} MB",
+                MAX_TEXT_BYTES >> 20
+            )));
         }
         Ok(())
     }
@@ -207,15 +225,21 @@ fn split_word(text: &str) -> (&str, &str) {
 
 /// The name, if `text` begins with an opcode, and what follows its `=`.
 fn opcode_name(text: &str) -> Option<(&str, &str)> {
-    let (name, rest) = text.split_at(text.find(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '$'))?);
+    let (name, rest) =
+        text.split_at(text.find(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '$'))?);
     Some((name, rest.trim_start_matches(is_blank).strip_prefix('=')?)).filter(|_| !name.is_empty())
 }
 
 /// A value may hold spaces. It runs to the next opcode, header or directive, or to the line's end.
 fn split_value(text: &str) -> (&str, &str) {
-    let begins_item = |rest: &str| rest.starts_with("#define") || rest.starts_with("#include") || opcode_name(rest).is_some();
-    let ends = |&(at, letter): &(usize, char)| letter == '<' || is_blank(letter) && begins_item(&text[at + letter.len_utf8()..]);
-    let (value, rest) = text.split_at(text.char_indices().find(ends).map_or(text.len(), |end| end.0));
+    let begins_item = |rest: &str| {
+        rest.starts_with("#define") || rest.starts_with("#include") || opcode_name(rest).is_some()
+    };
+    let ends = |&(at, letter): &(usize, char)| {
+        letter == '<' || is_blank(letter) && begins_item(&text[at + letter.len_utf8()..])
+    };
+    let (value, rest) =
+        text.split_at(text.char_indices().find(ends).map_or(text.len(), |end| end.0));
     (trim(value), rest)
 }
 
@@ -227,7 +251,9 @@ fn without_comments(mut text: &str) -> String {
         text = &text[at..];
         if text.starts_with("//") {
             text = &text[text.find(['\n', '\r']).unwrap_or(text.len())..];
-        } else if let Some((comment, rest)) = text.strip_prefix("/*").map(|it| it.split_once("*/").unwrap_or((it, ""))) {
+        } else if let Some((comment, rest)) =
+            text.strip_prefix("/*").map(|it| it.split_once("*/").unwrap_or((it, "")))
+        {
             kept.extend(std::iter::once(" ").chain(comment.matches(['\n', '\r'])));
             text = rest;
         } else {

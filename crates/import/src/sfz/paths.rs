@@ -17,7 +17,11 @@ impl Finder {
         }
         let mut path = folder.to_owned();
         for part in name.split('/').filter(|part| !part.is_empty()) {
-            path = if path.join(part).exists() { path.join(part) } else { path.join(self.alike(&path, part)?) };
+            path = if path.join(part).exists() {
+                path.join(part)
+            } else {
+                path.join(self.alike(&path, part)?)
+            };
         }
         path.is_file().then_some(path)
     }
@@ -27,12 +31,17 @@ impl Finder {
     fn alike(&mut self, folder: &Path, part: &str) -> Option<&OsString> {
         let names = self.0.entry(folder.into()).or_insert_with(|| {
             let entries = std::fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
-            entries.map(|entry| (entry.file_name().to_string_lossy().to_lowercase(), entry.file_name())).collect()
+            entries
+                .map(|entry| {
+                    (entry.file_name().to_string_lossy().to_lowercase(), entry.file_name())
+                })
+                .collect()
         });
         let wanted = part.to_lowercase();
         let fits = |a: char, b: char| a == b || a == char::REPLACEMENT_CHARACTER && !b.is_ascii();
         let mut found = names.iter().filter(|(name, _)| {
-            wanted.chars().count() == name.chars().count() && wanted.chars().zip(name.chars()).all(|(a, b)| fits(a, b))
+            wanted.chars().count() == name.chars().count()
+                && wanted.chars().zip(name.chars()).all(|(a, b)| fits(a, b))
         });
         found.next().filter(|_| found.next().is_none()).map(|found| &found.1)
     }

@@ -9,7 +9,8 @@ use spume_spu::adpcm::{self, FILTERS};
 pub fn recordings() -> Vec<(PathBuf, Vec<i16>)> {
     let kits = std::fs::read_dir("/usr/share/hydrogen/data/drumkits").expect("hydrogen-data");
     let files = kits.flat_map(|kit| std::fs::read_dir(kit.unwrap().path()).unwrap());
-    let mut paths: Vec<_> = files.map(|file| file.unwrap().path()).filter(|path| is_audio_name(path)).collect();
+    let mut paths: Vec<_> =
+        files.map(|file| file.unwrap().path()).filter(|path| is_audio_name(path)).collect();
     paths.sort();
     let read = |path: PathBuf| {
         let audio = Audio::open(&path, &Progress::default()).unwrap();
@@ -25,11 +26,13 @@ pub fn greedy(pcm: &[i16]) -> Vec<i16> {
     let mut history = (0, 0);
     for block in pcm.chunks(28) {
         let mut best = (i64::MAX, [0; 28], history);
-        for (filter, bits) in FILTERS.into_iter().flat_map(|f| (0..=12).map(move |bits| (f, bits))) {
+        for (filter, bits) in FILTERS.into_iter().flat_map(|f| (0..=12).map(move |bits| (f, bits)))
+        {
             let (mut error, mut out, (mut old, mut older)) = (0, [0; 28], history);
             for (out, &wanted) in out.iter_mut().zip(block) {
                 let predicted = adpcm::predict(old, older, filter);
-                let nibble = ((i32::from(wanted) - predicted + (1 << bits >> 1)) >> bits).clamp(-8, 7);
+                let nibble =
+                    ((i32::from(wanted) - predicted + (1 << bits >> 1)) >> bits).clamp(-8, 7);
                 (old, older) = ((predicted + (nibble << bits)).clamp(-32768, 32767), old);
                 *out = old as i16;
                 error += i64::from(old - i32::from(wanted)).pow(2);
@@ -49,6 +52,7 @@ pub fn greedy(pcm: &[i16]) -> Vec<i16> {
 
 pub fn snr_db(wanted: &[i16], decoded: &[i16]) -> f64 {
     let signal: f64 = wanted.iter().map(|&x| f64::from(x).powi(2)).sum();
-    let noise: f64 = wanted.iter().zip(decoded).map(|(&a, &b)| f64::from(a.abs_diff(b)).powi(2)).sum();
+    let noise: f64 =
+        wanted.iter().zip(decoded).map(|(&a, &b)| f64::from(a.abs_diff(b)).powi(2)).sum();
     10.0 * (signal / noise).log10()
 }
