@@ -3,7 +3,7 @@
 use spume_bank::ImportSettings;
 use spume_spu::adpcm::{BLOCK_BYTES, BLOCK_SAMPLES};
 
-use crate::encoder::encoded_bytes;
+use crate::encoder::{MAX_TURNS, encoded_bytes};
 use crate::signal::{RESAMPLER_REACH, emphasise, resample};
 use crate::source::{Source, settled};
 use crate::{Error, looping};
@@ -69,10 +69,10 @@ impl Layout {
         layout(ratio, (loop_block + blocks) * BLOCK_SAMPLES, Some(loop_block))
     }
 
-    /// At most, since the encoder may turn a loop by one block.
+    /// At most, since the encoder may turn a loop.
     pub fn bytes(&self) -> usize {
         let looped = self.loop_block.is_some();
-        encoded_bytes(self.frames, looped) + usize::from(looped) * BLOCK_BYTES
+        encoded_bytes(self.frames, looped) + usize::from(looped) * MAX_TURNS * BLOCK_BYTES
     }
 
     /// `pcm` is one channel of the whole recording.

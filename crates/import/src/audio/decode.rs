@@ -1,12 +1,14 @@
 //! Decoding, by Symphonia.
 
-use std::io::{Cursor, ErrorKind};
+use std::io::{Cursor, ErrorKind, Read};
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use spume_bank::{Loop, SAMPLE_RATES_HZ};
 use symphonia::core::errors::Error as Fault;
 use symphonia::core::formats::{FormatReader, TrackType};
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
+use super::wave::Wave;
 use super::{Audio, MAX_AUDIO_SAMPLES};
 use crate::{Error, Progress};
 
@@ -17,7 +19,37 @@ pub fn decode(bytes: &[u8], progress: &Progress) -> Result<Audio, Error> {
     if bytes.is_empty() {
         return Err(Error::Empty("the file is empty".into()));
     }
-    let stream = MediaSourceStream::new(Box::new(Cursor::new(bytes)), Default::default());
+    // A decoder's fault on a damaged file must not take a DAW down with it.
+    let guarded = |source: Box<dyn MediaSource + '_>| {
+        let fault = || Err(Error::Damaged("it is damaged".into()));
+        catch_unwind(AssertUnwindSafe(|| read(source, progress))).unwrap_or_else(|_| fault())
+    };
+    let (mut audio, is_cut_off) = if Wave::is_one(bytes) {
+        let wave = Wave::new(bytes)?;
+        (
+            guarded(Box::new(ReadOnlySource::new(Cursor::new(wave.header).chain(wave.data))))?.0,
+            wave.is_cut_off,
+        )
+    } else {
+        let (audio, stated_frames) = guarded(Box::new(Cursor::new(bytes)))?;
+        // The length of an MP3 may be an estimate.
+        let exact = bytes.starts_with(b"FORM") || bytes.starts_with(b"fLaC");
+        let is_cut_off =
+            exact && stated_frames.is_some_and(|frames| frames > audio.frames() as u64);
+        (audio, is_cut_off)
+    };
+    if is_cut_off && audio.damage.is_none() {
+        audio.damage = Some("it is cut off, or parts of it are missing".into());
+    }
+    Ok(audio)
+}
+
+/// Also returns the number of frames that the file states.
+fn read(
+    source: Box<dyn MediaSource + '_>,
+    progress: &Progress,
+) -> Result<(Audio, Option<u64>), Error> {
+    let stream = MediaSourceStream::new(source, Default::default());
     let mut reader = symphonia::default::get_probe()
         .probe(&Default::default(), stream, Default::default(), Default::default())
         .map_err(refusal)?;
@@ -76,18 +108,8 @@ pub fn decode(bytes: &[u8], progress: &Progress) -> Result<Audio, Error> {
         return Err(Error::Damaged(format!("it states a rate of {} Hz", audio.rate_hz)));
     } else if bad_packets > 0 {
         audio.damage = Some("damaged parts of it were skipped".into());
-    } else if audio.damage.is_none() && is_cut_off(bytes, audio.frames(), stated_frames) {
-        audio.damage = Some("it is cut off, or parts of it are missing".into());
     }
-    Ok(audio)
-}
-
-fn is_cut_off(bytes: &[u8], frames: usize, stated_frames: Option<u64>) -> bool {
-    // The length of an MP3 may be an estimate, and a WAV written to a pipe states about 2 or 4 GB.
-    let exact = [b"RIFF", b"FORM", b"fLaC"].iter().any(|magic| bytes.starts_with(*magic));
-    exact
-        && stated_frames
-            .is_some_and(|n| (frames as u64 + 1..MAX_AUDIO_SAMPLES as u64 - 4096).contains(&n))
+    Ok((audio, stated_frames))
 }
 
 /// The `LOOPSTART` comment, with `LOOPLENGTH` or `LOOPEND`, as game music in Ogg and FLAC has it.

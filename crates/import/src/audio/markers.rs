@@ -13,7 +13,7 @@ pub struct Markers {
 pub fn read(file: &[u8]) -> Markers {
     let body = file.get(12..).unwrap_or_default();
     let found: Vec<Chunk> = match file.first_chunk() {
-        Some(b"RIFF") => chunks(body, u32::from_le_bytes).filter(is_wanted).collect(),
+        Some(b"RIFF" | b"RF64") => chunks(body, u32::from_le_bytes).filter(is_wanted).collect(),
         Some(b"FORM") => chunks(body, u32::from_be_bytes).filter(is_wanted).collect(),
         Some(b"fLaC") => kept_in_flac(&file[4..]),
         _ => Vec::new(),

@@ -3,6 +3,7 @@
 mod decode;
 mod markers;
 mod packed;
+mod wave;
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -1,6 +1,6 @@
 //! The search for filters, shifts and nibbles: a beam of decoders, one to a vector lane.
 //!
-//! For each block a greedy trial of 15 headers picks the few worth searching. Under each of those,
+//! For each block a greedy trial of all 65 headers picks the few worth searching. Under each of those,
 //! every path tries the nibble above and the nibble below each sample. The nearer child keeps its
 //! lane, and the further one goes round the other lanes, displacing any that it beats, which
 //! needs no sort. The survivors of all headers then compete to start the next block, so a block
@@ -10,7 +10,7 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f32x16, i32x16};
-use spume_spu::adpcm::{BLOCK_SAMPLES, Block, FILTERS, History};
+use spume_spu::adpcm::{BLOCK_SAMPLES, Block, FILTERS, History, MAX_SHIFT};
 
 use super::header::{Header, Samples};
 
@@ -240,8 +240,7 @@ fn step<S: Simd, const VECTORS: usize>(
     merge(beam, further);
 }
 
-/// The headers that do best greedily, of each filter at the three steps around the one that just
-/// holds its largest residual.
+/// The headers that do best greedily. Each filter has a vector, and each step a lane.
 #[inline(always)]
 fn trial<S: Simd, const HEADERS: usize>(
     simd: S,
@@ -249,47 +248,36 @@ fn trial<S: Simd, const HEADERS: usize>(
     history: i32,
     filters: u8,
 ) -> [Header; HEADERS] {
-    let filter_of = |lane: usize| lane % FILTERS.len();
-    let weights = [
-        i32x16::from_fn(simd, |lane| FILTERS[filter_of(lane)][0]),
-        i32x16::from_fn(simd, |lane| FILTERS[filter_of(lane)][1]),
-    ];
+    let lanes = i32x16::from_fn(simd, |lane| lane as i32);
+    let step = i32x16::splat(simd, 1) << lanes;
+    let (half_step, lowest, highest) = (step >> 1, step * -8, step * 7);
     let start = (i32x16::splat(simd, history >> 16), i32x16::splat(simd, (history as i16).into()));
-
-    let (mut old, mut older) = start;
-    let mut peak = i32x16::splat(simd, 1);
+    let mut states = [start; FILTERS.len()];
+    let mut costs = [f32x16::splat(simd, 0.0); FILTERS.len()];
     for &sample in target {
         let sample = i32x16::splat(simd, sample.into());
-        peak = peak.max((sample - predict(old, older, weights)).abs());
-        (old, older) = (sample, old);
-    }
-    let exponent = (peak.to_float::<f32x16<S>>().bitcast::<i32x16<S>>() >> 23) - 127;
-    let rung = i32x16::from_fn(simd, |lane| (lane / FILTERS.len()) as i32);
-    let step_bits = (exponent - 3).max(0).min(10) + rung;
-    let half_step = (i32x16::splat(simd, 1) << step_bits) >> 1;
-
-    (old, older) = start;
-    let mut cost = f32x16::splat(simd, 0.0);
-    for &sample in target {
-        let sample = i32x16::splat(simd, sample.into());
-        let predicted = predict(old, older, weights);
-        let nibble = ((sample + half_step - predicted) >> step_bits).max(-8).min(7);
-        (old, older) = (saturate(predicted + (nibble << step_bits)), old);
-        cost += squared(sample - old);
+        for (n, [k1, k2]) in FILTERS.into_iter().enumerate() {
+            let (old, older) = states[n];
+            let predicted = predict(old, older, [i32x16::splat(simd, k1), i32x16::splat(simd, k2)]);
+            let delta = ((sample + half_step - predicted) & -step).max(lowest).min(highest);
+            states[n] = (saturate(predicted + delta), old);
+            costs[n] += squared(sample - states[n].0);
+        }
     }
 
-    // A lane that is barred or already taken stands for the first, which is filter 0.
-    let allowed =
-        i32x16::from_fn(simd, |lane| i32::from(lane < 15 && filters >> filter_of(lane) & 1 != 0));
-    let barred = i32x16::splat(simd, i32::MAX & !15);
-    let numbered = cost.bitcast::<i32x16<S>>() & !15 | i32x16::from_fn(simd, |lane| lane as i32);
-    let mut ranks = allowed.simd_eq(1).select(numbered, barred);
+    let barred = i32x16::splat(simd, i32::MAX);
+    let mut ranks = [barred; FILTERS.len()];
+    for n in (0..FILTERS.len()).filter(|n| filters >> n & 1 != 0) {
+        let rank = costs[n].bitcast::<i32x16<S>>() & !0x7F | (n as i32) << 4 | lanes;
+        ranks[n] = lanes.simd_le(i32::from(MAX_SHIFT)).select(rank, barred);
+    }
     let mut headers = [Header::default(); HEADERS];
     for header in &mut headers {
-        let best = ranks.reduce_min();
-        ranks = ranks.simd_eq(best).select(barred, ranks);
-        let lane = (best & 15) as usize;
-        *header = Header { filter: filter_of(lane), step_bits: step_bits[lane] as u32 };
+        let best = ranks[0].min(ranks[1]).min(ranks[2]).min(ranks[3]).min(ranks[4]).reduce_min();
+        for rank in &mut ranks {
+            *rank = rank.simd_eq(best).select(barred, *rank);
+        }
+        *header = Header { filter: (best >> 4 & 7) as usize, step_bits: best as u32 & 15 };
     }
     headers
 }

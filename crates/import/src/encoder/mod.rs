@@ -16,13 +16,15 @@ pub use beam::Effort;
 use header::{Header, Samples};
 
 /// The chip mutes a one-shot 11 samples early, and its filter reads 3 ahead.
-const ONE_SHOT_PADDING: usize = 14;
+const ONE_SHOT_PADDING: usize = spume_spu::MUTE_LEAD_SAMPLES + 3;
+/// The most blocks by which a loop is turned.
+pub(crate) const MAX_TURNS: usize = 2;
 
 /// A finished sample: Sony's silent block, then `pcm`, with its flags.
 ///
 /// With `loop_block`, the sample loops from that block of `pcm` to its end, which must be the end
 /// of a block too (zeros are added if not), and every pass decodes to the same samples. Where
-/// what leads into the loop differs from the loop's own end, the loop is turned by one block,
+/// what leads into the loop differs from the loop's own end, the loop is turned by a block or two,
 /// which sounds the same. A one-shot is padded so that the chip plays all of it.
 pub fn encode(pcm: &[i16], loop_block: Option<usize>) -> Vec<u8> {
     Encoder::new(&Progress::default()).encode(pcm, loop_block).unwrap_or_default()
@@ -97,13 +99,19 @@ impl<'a> Encoder<'a> {
         mut start: usize,
         blocks: &mut Vec<Block>,
     ) -> Result<usize, Cancelled> {
-        if !leads_in(&targets[start - 1], &targets[targets.len() - 1]) {
+        let mut entry =
+            self.extend(blocks, &targets[1..start], History::default(), Header::ANY_FILTER)?;
+        let mut exit = self.extend(blocks, &targets[start..], entry, Header::ANY_FILTER)?;
+        for _ in 0..MAX_TURNS {
+            if leads_in(entry, &targets[targets.len() - 1], &blocks[blocks.len() - 1]) {
+                break;
+            }
+            entry = history_after(&blocks[start..=start], entry);
+            exit = self.extend(blocks, &targets[start..=start], exit, Header::ANY_FILTER)?;
             targets.push(targets[start]);
             start += 1;
         }
-        let (intro, looped) = (&targets[1..start], &targets[start..]);
-        let entry = self.extend(blocks, intro, History::default(), Header::ANY_FILTER)?;
-        let exit = self.extend(blocks, looped, entry, Header::ANY_FILTER)?;
+        let looped = &targets[start..];
         if exit == entry || Header::of(&blocks[start]).filter == 0 {
             return Ok(start);
         }
@@ -120,12 +128,10 @@ impl<'a> Encoder<'a> {
     }
 }
 
-/// Whether `intro` ends so nearly as `loop_end` does that one history can serve for both.
-fn leads_in(intro: &Samples, loop_end: &Samples) -> bool {
-    let bend = |w: &[i16]| (i32::from(w[0]) - 2 * i32::from(w[1]) + i32::from(w[2])).abs();
-    let about_a_step = loop_end.windows(3).map(bend).max().unwrap_or(0) / 8 + 1;
-    let mut last_two = intro.iter().zip(loop_end).skip(BLOCK_SAMPLES - 2);
-    last_two.all(|(a, b)| i32::from(a.abs_diff(*b)) <= about_a_step)
+/// Whether a loop whose `last` block is to give `target` can end on `entry` and still be true.
+fn leads_in(entry: History, target: &Samples, last: &Block) -> bool {
+    let [.., older, old] = *target;
+    entry.old.abs_diff(old).max(entry.older.abs_diff(older)) <= 1 << Header::of(last).step_bits
 }
 
 /// Rewrites the end of a loop so that it leaves `entry`, if that adds less error than `max_loss`.
