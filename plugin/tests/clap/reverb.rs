@@ -45,13 +45,12 @@ fn chip(input: &Audio, writes: &[(usize, Registers)]) -> Audio {
     let mut reverb = Reverb::new();
     (reverb.out_volume, reverb.writes_enabled) = ([0x7FFF; 2], true);
     let mut wet = vec![Vec::new(); 2];
-    for frame in 0..input[0].len() {
+    for (frame, (left, right)) in input[0].iter().zip(&input[1]).enumerate() {
         writes
             .iter()
             .filter(|write| write.0 == frame)
             .for_each(|write| reverb.set_registers(&write.1));
-        let ([left, right], mut out) =
-            ([0, 1].map(|side| [(input[side][frame] * 32768.0) as i16]), [[0]; 2]);
+        let ([left, right], mut out) = ([left, right].map(|x| [(x * 32768.0) as i16]), [[0]; 2]);
         reverb.render([&left, &right], out.each_mut().map(|out| &mut out[..]));
         wet.iter_mut().zip(out).for_each(|(wet, [out])| wet.push(f32::from(out) / 32768.0));
     }
