@@ -1,6 +1,7 @@
 //! The plugins, through the real CLAP wrapper in a host. An allocation in a callback aborts these.
 
 mod gestures;
+mod ids;
 mod notes;
 mod params;
 mod reverb;
