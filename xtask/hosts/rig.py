@@ -1,4 +1,4 @@
-"""The built VST3 in hosts that we did not write. `cargo xtask hosts` runs these tests."""
+"""The packaged VST3 in hosts that we did not write. `cargo xtask hosts` runs these tests."""
 
 import base64
 import json
@@ -16,7 +16,9 @@ import pedalboard
 BUNDLED = Path(os.environ["SPUME_BUNDLED"])
 VST3 = BUNDLED / "Spume.vst3"
 SHARED = Path(__file__).resolve().parents[3] / "shared"
+REAL_VAG = SHARED / "formats/files/PSn00bSDK/3dfx.vag"
 INSTRUMENT_ID = b"SpumeInstrument1"
+EFFECT_ID = b"SpumeReverbFx001"
 # What key 60 plays from `sine_vag`.
 SINE_HZ = 11025 / 28
 NO_REVERB = {"reverb_mode": {"i32": 0}}

@@ -3,7 +3,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from rig import NO_REVERB, SHARED, SINE_HZ, DawDreamer, Pedalboard, cents_above, preset, sine_vag
+from rig import NO_REVERB, REAL_VAG, SINE_HZ, DawDreamer, Pedalboard, cents_above, preset, sine_vag
 
 pytestmark = pytest.mark.parametrize("host", [Pedalboard, DawDreamer])
 
@@ -41,11 +41,23 @@ def test_a_project_reopens_with_its_sound_when_the_files_are_gone(host, tmp_path
 
 
 def test_a_real_vag_plays_as_ffmpeg_decodes_it(host, tmp_path):
-    vag = SHARED / "formats/files/PSn00bSDK/3dfx.vag"
-    decode = ["ffmpeg", "-v", "error", "-i", vag, "-t", "2", "-ar", "44100", "-f", "f32le", "-"]
+    decode = [
+        "ffmpeg",
+        "-v",
+        "error",
+        "-i",
+        REAL_VAG,
+        "-t",
+        "2",
+        "-ar",
+        "44100",
+        "-f",
+        "f32le",
+        "-",
+    ]
     source = np.frombuffer(subprocess.check_output(decode), np.float32)[:80000]
     plugin = host()
-    plugin.load_preset(preset(tmp_path / "real.vstpreset", vag, NO_REVERB))
+    plugin.load_preset(preset(tmp_path / "real.vstpreset", REAL_VAG, NO_REVERB))
     played = plugin.play(60, 2)[0]
     likeness = [np.corrcoef(source, played[late:][: len(source)])[0, 1] for late in range(64)]
     assert max(likeness) > 0.95

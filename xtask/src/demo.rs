@@ -38,25 +38,28 @@ impl Demo {
             Some(output) => invoked_in.join(output),
             None => crate::target_folder()?.join("demo.wav"),
         };
-        let song = midi::read(SONG)?;
-        let seconds = song.seconds() + TAIL_SECONDS;
-        let frames = (seconds * f64::from(RATE_HZ)) as usize;
-        let audio =
-            Library::open(&clap)?.create("Spume")?.bounce(RATE_HZ, frames, &events(&song))?;
-
-        ensure!(audio.iter().flatten().all(|x| x.is_finite()), "the plugin's output is not finite");
-        let peak = audio.iter().flatten().fold(0.0, |peak, sample| sample.abs().max(peak));
-        ensure!(peak > 0.01, "the plugin made no sound");
-        write(&output, &audio).with_context(|| format!("cannot write {}", output.display()))?;
-        println!(
-            "Played {} notes through {}\nWrote {} ({seconds:.0} s, peak {:.1} dBFS)",
-            song.notes(),
-            clap.display(),
-            output.display(),
-            20.0 * peak.log10(),
-        );
-        Ok(())
+        play(&clap, &output)
     }
+}
+
+pub fn play(clap: &Path, output: &Path) -> Result<()> {
+    let song = midi::read(SONG)?;
+    let seconds = song.seconds() + TAIL_SECONDS;
+    let frames = (seconds * f64::from(RATE_HZ)) as usize;
+    let audio = Library::open(clap)?.create("Spume")?.bounce(RATE_HZ, frames, &events(&song))?;
+
+    ensure!(audio.iter().flatten().all(|x| x.is_finite()), "the plugin's output is not finite");
+    let peak = audio.iter().flatten().fold(0.0, |peak, sample| sample.abs().max(peak));
+    ensure!(peak > 0.01, "the plugin made no sound");
+    write(output, &audio).with_context(|| format!("cannot write {}", output.display()))?;
+    println!(
+        "Played {} notes through {}\nWrote {} ({seconds:.0} s, peak {:.1} dBFS)",
+        song.notes(),
+        clap.display(),
+        output.display(),
+        20.0 * peak.log10(),
+    );
+    Ok(())
 }
 
 fn events(song: &Song) -> Vec<(usize, Event)> {

@@ -1,11 +1,13 @@
-//! Runs the Python tests in `xtask/hosts`, which load the bundles in other people's hosts.
+//! Unpacks the archive outside the checkout, and plays what it holds in other people's hosts:
+//! the demo in clack-host, and then the Python tests in `xtask/hosts`.
 
+use std::fs::File;
 use std::process::Command;
 
 use anyhow::{Context, Result};
 
 use crate::bundle::Build;
-use crate::run;
+use crate::{demo, package, run};
 
 #[derive(clap::Args)]
 pub struct Hosts {
@@ -19,7 +21,12 @@ pub struct Hosts {
 
 impl Hosts {
     pub fn run(self) -> Result<()> {
-        let built = Build { debug: self.debug, ..Build::default() }.run()?;
+        let archive = package::run(&Build { debug: self.debug, ..Build::default() })?;
+        let elsewhere = tempfile::tempdir()?;
+        zip::ZipArchive::new(File::open(&archive)?)?.extract(&elsewhere)?;
+        let unpacked = elsewhere.path().join(archive.file_stem().context("a nameless archive")?);
+        demo::play(&unpacked.join("Spume.clap"), &elsewhere.path().join("demo.wav"))?;
+
         let environment = crate::target_folder()?.join("hosts");
         let python =
             environment.join(if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" });
@@ -39,7 +46,7 @@ impl Hosts {
             "requirements.txt",
         ]))?;
         run(python("pytest")
-            .env("SPUME_BUNDLED", built.program.parent().context("the program is in no folder")?)
+            .env("SPUME_BUNDLED", unpacked)
             .args(["-p", "no:cacheprovider", "-rs"])
             .args(self.pytest_args))
     }

@@ -4,6 +4,8 @@ mod bundle;
 mod demo;
 mod hosts;
 mod install;
+mod licences;
+mod package;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -24,6 +26,8 @@ enum Task {
     Demo(demo::Demo),
     /// Check the built plugins in real hosts (needs Python; .ci/setup lists the rest)
     Hosts(hosts::Hosts),
+    /// Make one archive of the bundles, the program, the presets, the manual and the licences
+    Package(Build),
 }
 
 fn main() -> Result<()> {
@@ -34,6 +38,7 @@ fn main() -> Result<()> {
         Task::Bundle(build) => build.run().map(drop),
         Task::Install(build) => install::run(&build.run()?),
         Task::Demo(demo) => demo.run(&invoked_in),
+        Task::Package(build) => package::run(&build).map(drop),
         Task::Hosts(hosts) => hosts.run(),
     }
 }

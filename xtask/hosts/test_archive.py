@@ -1,0 +1,36 @@
+import re
+import shutil
+import subprocess
+
+import numpy as np
+import pytest
+from pedalboard.io import AudioFile
+
+from rig import BUNDLED, spume
+
+
+def test_the_program_renders_the_packaged_song(tmp_path):
+    spume("render", BUNDLED / "presets/demo.mid", "-o", tmp_path / "demo.wav")
+    with AudioFile(str(tmp_path / "demo.wav")) as file:
+        assert np.abs(file.read(file.frames)).max() > 0.05
+
+
+def test_the_manual_is_whole():
+    pages = [BUNDLED / "README.md", *BUNDLED.glob("docs/*.md")]
+    assert BUNDLED / "docs/installing.md" in pages
+    for page in pages:
+        for link in re.findall(r"\]\(([^):#]+)[)#]", page.read_text()):
+            assert (page.parent / link).exists(), f"{page.name} links to {link}"
+
+
+def test_the_licences_are_of_what_is_linked():
+    assert "MIT" in (BUNDLED / "LICENSE").read_text()
+    notices = (BUNDLED / "THIRD-PARTY-LICENSES.txt").read_text()
+    for words in ["nice-plug v", "vst3 v", "egui v", "Apache License", "OPEN FONT LICENSE"]:
+        assert words in notices
+    assert "clack-host" not in notices
+
+
+@pytest.mark.skipif(not shutil.which("clap-validator"), reason="clap-validator is not on the PATH")
+def test_clap_validator_finds_no_failure():
+    subprocess.run(["clap-validator", "validate", BUNDLED / "Spume.clap"], check=True, timeout=900)
