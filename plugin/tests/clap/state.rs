@@ -88,6 +88,37 @@ fn saved_parameters_are_clamped_and_missing_ones_are_defaults() {
     assert_eq!(saved["tuning"], json!({"f32": 0.0}));
 }
 
+#[test]
+fn no_saved_values_harm_either_plugin() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for (_, name) in library().plugins().unwrap() {
+        let mut plugin = library().create(&name).unwrap();
+        for _ in 0..100 {
+            let scramble = |json: &mut serde_json::Value| {
+                for value in json["params"].as_object_mut().unwrap().values_mut() {
+                    let number = rng.i32(..) >> rng.u8(..32);
+                    let wild = [
+                        json!({"i32": number}),
+                        json!({"f32": f64::from(number) * 10f64.powi(rng.i32(-50..50))}),
+                        json!({"bool": rng.bool()}),
+                        json!({"string": number.to_string()}),
+                    ];
+                    *value = rng.choice(wild).unwrap();
+                }
+            };
+            plugin.edit_state(scramble).unwrap();
+            let mut processor = plugin.activate(48000, 512).unwrap();
+            let input = [vec![0.5; 500], vec![-1.0; 500]];
+            let audio = processor.render(2000, &[(0, on(60))], &input, &[512]).unwrap();
+            plugin.deactivate(processor);
+            assert!(audio.iter().all(|channel| peak(channel) < 100.0));
+            for param in plugin.params().unwrap() {
+                assert!((0.0..=param.max).contains(&plugin.value(param.id).unwrap()), "{param:?}");
+            }
+        }
+    }
+}
+
 /// Each with a word of the message that it must get.
 fn unreadable_banks() -> [(String, &'static str); 4] {
     let whole = native::write(&sine_bank());
