@@ -6,6 +6,7 @@ mod info;
 mod input;
 mod output;
 mod render;
+mod reverb;
 mod trace;
 
 use std::io;
@@ -26,6 +27,8 @@ enum Command {
     Render(render::Args),
     /// Write everything in a file into a folder
     Extract(extract::Args),
+    /// Put an audio file through the chip's reverb
+    Reverb(Box<reverb::Args>),
     /// Render a trace of register writes on the bare chip
     Trace(trace::Args),
 }
@@ -46,6 +49,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Convert(args) => convert::run(&args),
         Command::Render(args) => render::run(&args),
         Command::Extract(args) => extract::run(&args),
+        Command::Reverb(args) => reverb::run(&args),
         Command::Trace(args) => trace::run(&args),
     }
 }

@@ -7,4 +7,5 @@ mod ffmpeg;
 #[path = "../../../bank/tests/formats/made.rs"]
 mod made;
 mod manifest;
+mod reverb;
 mod shell;
