@@ -139,7 +139,12 @@ fn close(blocks: &mut [Block], targets: &[Samples], entry: History, max_loss: i6
     let first = blocks.len().saturating_sub(2);
     let from = history_after(&blocks[..first], entry);
     let (tail, targets) = (&mut blocks[first..], &targets[first..]);
-    let max_error = error(tail, targets, from) + max_loss;
+    let open_error = error(tail, targets, from);
+    if max_loss < open_error {
+        // Closing costs about as much, and on such noisy sounds takes the longest.
+        return false;
+    }
+    let max_error = open_error + max_loss;
     let mut headers: Vec<Header> = tail.iter().map(Header::of).collect();
     let last = headers.len() - 1;
     if FILTERS[headers[last].filter][1] == 0 {

@@ -4,12 +4,13 @@
 //! of a smooth tone. Here the loop's last blocks are searched forwards from their start and
 //! backwards from the wanted history, until a path of each kind meets in the same state.
 
-use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use spume_spu::adpcm::{BLOCK_SAMPLES, Block, History, predict};
 
 use super::header::{Header, Samples};
+
+const MIN_PATHS: usize = 48;
 
 /// Two samples in a row, in the order of the search: `last` is the one most recently fixed.
 #[derive(Clone, Copy)]
@@ -32,8 +33,10 @@ pub fn join(
     // Paths meet by chance in a region about a step wide each way, so the step sets how many are
     // needed.
     let step = 1 << headers.iter().map(|header| header.step_bits).max()?;
-    let narrowest = (2 * step).clamp(64, 4096);
-    [narrowest, 4 * narrowest].into_iter().find_map(|width| meet(targets, headers, from, to, width))
+    let narrowest = (4 * step).clamp(256, 2048);
+    [narrowest, 4 * narrowest, 16 * narrowest]
+        .into_iter()
+        .find_map(|width| meet(targets, headers, from, to, width))
 }
 
 fn meet(
@@ -52,24 +55,31 @@ fn meet(
         nibbles: 0,
     };
 
+    // Only the meeting needs so many paths, so they grow by about a quarter with each sample before it.
+    let width = |left: usize| ((width * (5 - left % 3) / 5) >> (left / 3)).max(MIN_PATHS);
+
     let mut forward = vec![root(from.old, from.older)];
     for (at, &target) in targets[..middle].iter().enumerate() {
         let header = headers[at / BLOCK_SAMPLES];
-        forward = grow(&forward, target, width, |node| after(node, header, target));
+        forward =
+            grow(&forward, target, width(middle - 1 - at), |node| after(node, header, target));
     }
     let mut backward = vec![root(to.older, to.old)];
     for at in (middle..targets.len()).rev() {
         let (header, target) = (headers[at / BLOCK_SAMPLES], targets[at - 2]);
-        backward = grow(&backward, target, width, |node| ahead_of(node, header, target));
+        backward =
+            grow(&backward, target, width(at - middle), |node| ahead_of(node, header, target));
     }
 
-    // Of two paths to one state, the map keeps the later.
-    forward.sort_unstable_by_key(|node| Reverse((node.cost, node.nibbles)));
-    let by_state: HashMap<_, _> =
-        forward.iter().map(|node| ((node.last, node.before), node)).collect();
+    let mut by_state = HashMap::with_capacity(forward.len());
+    let rank = |node: &Node| (node.cost, node.nibbles);
+    for node in &forward {
+        let best = by_state.entry(node.last << 16 | node.before & 0xFFFF).or_insert(node);
+        *best = std::cmp::min_by_key(*best, node, |node| rank(node));
+    }
     let (head, tail) = backward
         .iter()
-        .filter_map(|tail| Some((by_state.get(&(tail.before, tail.last))?, tail)))
+        .filter_map(|tail| Some((*by_state.get(&(tail.before << 16 | tail.last & 0xFFFF))?, tail)))
         .min_by_key(|(head, tail)| (head.cost + tail.cost, tail.nibbles))?;
     let nibble = |node: &Node, age: usize| (node.nibbles >> (4 * age)) as u8 & 15;
     let nibbles: Vec<u8> = ((0..middle).rev().map(|age| nibble(head, age)))

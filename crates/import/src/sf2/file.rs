@@ -42,7 +42,6 @@ pub enum Generator {
     VibLfoToPitch = 6,
     ModEnvToPitch = 7,
     FilterCutoff = 8,
-    ModEnvToFilter = 11,
     EndCoarse = 12,
     ModLfoToVolume = 13,
     Pan = 17,

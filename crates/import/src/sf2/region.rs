@@ -15,6 +15,8 @@ use crate::source::Source;
 const INSTANT: i32 = -12_000;
 /// The cutoff, in cents, of a filter that is open.
 const OPEN: i32 = 13_500;
+/// A cutoff above this, 8 kHz, is hardly missed.
+const AUDIBLE_CUTOFF: i32 = 11_900;
 /// Fonts are voiced on Creative's cards, which apply this share of a stated attenuation.
 const ATTENUATION_SHARE: f64 = 0.4;
 /// A decay or release time is that of a fall by 96 dB.
@@ -152,7 +154,7 @@ impl<'a> Region<'a> {
             |generators: &[G]| generators.iter().any(|&generator| self.sum(generator, 0) != 0);
         let losses = [
             (
-                self.sum(G::FilterCutoff, OPEN) < OPEN || any(&[G::ModEnvToFilter]),
+                self.sum(G::FilterCutoff, OPEN) < AUDIBLE_CUTOFF,
                 "the chip has no filter, so these are brighter",
             ),
             (

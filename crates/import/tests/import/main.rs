@@ -1,0 +1,13 @@
+mod audio;
+mod baseline;
+mod editing;
+mod encoder;
+mod envelope;
+mod folder;
+mod levels;
+mod made;
+mod pitch;
+mod played;
+mod recording;
+mod sf2;
+mod sfz;
