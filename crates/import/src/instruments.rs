@@ -157,7 +157,22 @@ pub fn samples(
 ) -> Result<(Vec<Sample>, Vec<String>), Error> {
     let mut notes = Notes::default();
     let (source, audio) = single_source(name, audio, options, &mut notes)?;
-    let plan = Plan::alone(&source, options);
+    let mut rate_hz = options.rate_hz.unwrap_or(source.rate_hz);
+    let mut plan = Plan::alone(&source, rate_hz);
+    while let Some(max_bytes) = options.fit_bytes.filter(|&most| plan.bytes(&source) > most) {
+        rate_hz =
+            (f64::from(rate_hz) * 0.999 * max_bytes as f64 / plan.bytes(&source) as f64) as u32;
+        if rate_hz < FIT_FLOOR_HZ {
+            let most = max_bytes.div_ceil(1024);
+            return Err(Error::TooLarge(format!(
+                "it does not fit {most} KB even at {FIT_FLOOR_HZ} Hz; trim it"
+            )));
+        }
+        plan = Plan::alone(&source, rate_hz);
+    }
+    if rate_hz < options.rate_hz.unwrap_or(source.rate_hz) {
+        notes.add(format!("to fit, its rate was lowered to {} Hz", plan.tiers[0].layout.rate_hz));
+    }
     let bytes = plan.bytes(&source);
     if bytes > MAX_BANK_BYTES {
         return Err(Error::over_bank_limit(bytes, "choose a lower rate, or trim it"));

@@ -10,7 +10,7 @@ use spume_spu::{PITCH_LIMIT, PITCH_UNITY, RATE_HZ};
 use super::{Draft, Zone};
 use crate::shape::Layout;
 use crate::source::{Origin, Source};
-use crate::{Error, IMPORT_RATES_HZ, Options};
+use crate::{Error, IMPORT_RATES_HZ};
 
 const TOP_HZ: f64 = RATE_HZ as f64 * PITCH_LIMIT as f64 / PITCH_UNITY as f64;
 /// Room for the rounding of tunings, rates and the pitch register.
@@ -126,10 +126,9 @@ impl Source {
 }
 
 impl Plan {
-    /// For a sample that belongs to no zone, at the recording's own rate or the one chosen.
-    pub fn alone(source: &Source, options: &Options) -> Self {
-        let rate_hz = options.rate_hz.unwrap_or(source.rate_hz).into();
-        let layout = Layout::new(source, rate_hz, f64::INFINITY);
+    /// For a sample that belongs to no zone.
+    pub fn alone(source: &Source, rate_hz: u32) -> Self {
+        let layout = Layout::new(source, rate_hz.into(), f64::INFINITY);
         Self { tiers: vec![Tier { layout, reach_semitones: f64::INFINITY }] }
     }
 

@@ -129,7 +129,7 @@ impl Parser<'_> {
             Ok(rest)
         } else {
             // Players pass over stray words, such as a title with no comment mark.
-            Ok(word.find('<').map_or(after_word, |at| &text[at..]))
+            Ok(after_word)
         }
     }
 
@@ -220,14 +220,15 @@ fn trim(text: &str) -> &str {
 
 fn split_word(text: &str) -> (&str, &str) {
     let text = text.trim_start_matches(is_blank);
-    text.split_at(text.find(is_blank).unwrap_or(text.len()))
+    text.split_at(text.find(|letter| is_blank(letter) || letter == '<').unwrap_or(text.len()))
 }
 
 /// The name, if `text` begins with an opcode, and what follows its `=`.
 fn opcode_name(text: &str) -> Option<(&str, &str)> {
     let (name, rest) =
         text.split_at(text.find(|c: char| !(c.is_ascii_alphanumeric() || c == '_' || c == '$'))?);
-    Some((name, rest.trim_start_matches(is_blank).strip_prefix('=')?)).filter(|_| !name.is_empty())
+    let rest = Some(rest).filter(|_| !name.is_empty())?;
+    Some((name, rest.trim_start_matches(is_blank).strip_prefix('=')?))
 }
 
 /// A value may hold spaces. It runs to the next opcode, header or directive, or to the line's end.

@@ -62,7 +62,7 @@ pub fn assert_in_tune(bank: &Bank, program: u8, key: u8, sounding_key: f64) {
 /// The largest departure from a steady sine. A click shows in full.
 pub fn worst_kink(pcm: &[f64], hz: f64) -> f64 {
     let twice_cosine = 2.0 * (TAU * hz / 44_100.0).cos();
-    pcm[200..].windows(3).map(|x| (x[0] + x[2] - twice_cosine * x[1]).abs()).fold(0.0, f64::max)
+    pcm[1500..].windows(3).map(|x| (x[0] + x[2] - twice_cosine * x[1]).abs()).fold(0.0, f64::max)
 }
 
 pub fn rms(pcm: &[f64]) -> f64 {

@@ -92,6 +92,18 @@ fn a_lone_sample_keeps_its_rate_and_is_not_filtered() {
 }
 
 #[test]
+fn a_lone_sample_can_be_fitted() {
+    let fitted = |bytes| {
+        let options = Options { fit_bytes: Some(bytes), ..Options::default() };
+        samples("", mono(44_100, noise(9000, 1)), &options, &Progress::default())
+    };
+    let (made, notes) = fitted(2048).unwrap();
+    assert!((1950..=2048).contains(&made[0].adpcm.len()));
+    assert_noted(&notes, "lowered");
+    assert_refused(fitted(100), "does not fit");
+}
+
+#[test]
 fn a_lower_rate_keeps_the_pitch_and_lets_no_treble_fold_back() {
     let options = Options { rate_hz: Some(8000), root_key: Some(69.0), ..Options::default() };
     let bank = imported(mono(44_100, sine(440.0, 44_100, 20_000)), &options).bank;
