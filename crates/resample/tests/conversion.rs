@@ -59,35 +59,23 @@ fn tones(rate: u32) -> impl Iterator<Item = f64> {
         .map(move |n| (n as f64 * 500.0).max(100.0) * rate.min(CHIP_RATE) as f64 / CHIP_RATE as f64)
 }
 
-// A latency that was wrong by a hundredth of a frame would count as "all else" and fail these two.
+// A latency that was wrong by a hundredth of a frame would count as "all else" and fail this.
 #[test]
-fn to_the_host_is_flat_clean_and_late_by_its_latency() {
+fn both_directions_are_flat_clean_and_late_by_their_latency() {
     for rate in HIGH_RATES.into_iter().chain(LOW_RATES) {
         for hz in tones(rate) {
-            let mut converter = ToHost::new(rate);
-            let host = pull(&mut converter, &mut &sine(hz, CHIP_RATE, 4000)[..], 2000);
-            let (gain, rest) =
-                gain_and_rest(&host, hz, rate, converter.latency() as f64 / rate as f64);
-            assert!(
-                gain.abs() < 0.03 && rest < -95.0,
-                "{hz} Hz at {rate}: gain {gain} dB, rest {rest} dB"
-            );
-        }
-    }
-}
-
-#[test]
-fn to_the_chip_is_flat_clean_and_late_by_its_latency() {
-    for rate in HIGH_RATES.into_iter().chain(LOW_RATES) {
-        for hz in tones(rate) {
-            let mut converter = ToChip::new(rate);
-            let chip = push(&mut converter, &sine(hz, rate, rate as usize / 25));
-            let (gain, rest) =
-                gain_and_rest(&chip, hz, CHIP_RATE, converter.latency() as f64 / rate as f64);
-            assert!(
-                gain.abs() < 0.03 && rest < -95.0,
-                "{hz} Hz at {rate}: gain {gain} dB, rest {rest} dB"
-            );
+            let (mut to_host, mut to_chip) = (ToHost::new(rate), ToChip::new(rate));
+            let host = pull(&mut to_host, &mut &sine(hz, CHIP_RATE, 4000)[..], 2000);
+            let chip = push(&mut to_chip, &sine(hz, rate, rate as usize / 25));
+            for (signal, to, latency) in
+                [(host, rate, to_host.latency()), (chip, CHIP_RATE, to_chip.latency())]
+            {
+                let (gain, rest) = gain_and_rest(&signal, hz, to, latency as f64 / rate as f64);
+                assert!(
+                    gain.abs() < 0.03 && rest < -95.0,
+                    "{hz} Hz to {to} at {rate}: gain {gain} dB, rest {rest} dB"
+                );
+            }
         }
     }
 }

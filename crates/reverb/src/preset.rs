@@ -114,7 +114,7 @@ impl Preset {
             file.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|(_, value)| value)
         };
         if let Some(format) =
-            find("format").and_then(Value::as_integer).filter(|format| *format > FORMAT)
+            find("format").and_then(number).filter(|format| *format > FORMAT as f64)
         {
             return Err(PresetError(format!(
                 "saved by a newer version of Spume (preset format {format})"
@@ -139,7 +139,7 @@ impl Preset {
 
     fn take(&mut self, key: &str, value: &Value) -> Result<(), String> {
         let text = || value.as_str().ok_or("must be text in quotes");
-        let number = value.as_float().or(value.as_integer().map(|number| number as f64));
+        let number = number(value);
         let percent = |range: RangeInclusive<f32>| scaled(number, &range, 100.0);
         let Settings { mode, model, echo, shaping, depth_offsets, .. } = &mut self.settings;
         match key {
@@ -240,8 +240,18 @@ pub fn text_of(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
     encoding_rs::UTF_8.decode(bytes).0
 }
 
+/// In quotes or not.
+fn number(value: &Value) -> Option<f64> {
+    match value {
+        Value::Integer(number) => Some(*number as f64),
+        Value::String(text) => text.trim().parse().ok(),
+        _ => value.as_float(),
+    }
+}
+
 fn whole(value: &Value, range: RangeInclusive<i64>) -> Result<i64, String> {
-    let number = value.as_integer().filter(|number| range.contains(number));
+    let whole = number(value).filter(|number| number.fract() == 0.0).map(|number| number as i64);
+    let number = whole.filter(|number| range.contains(number));
     number
         .ok_or_else(|| format!("must be a whole number from {} to {}", range.start(), range.end()))
 }

@@ -56,7 +56,7 @@ fn a_preset_leaves_depth_and_tempo_alone() {
 
 #[test]
 fn it_opens_as_windows_editors_save_it() {
-    let text = "Name = \"Höhle\"\r\nMODE = \"studio-small\"  \r\n\tsize = 150.0\r\n\r\n[Registers]\r\niir_coef = -16384\r\nvIIR = \"7000h\"";
+    let text = "Name = \"Höhle\"\r\nMODE = \"studio-small\"  \r\n\tsize = \"150.0\"\r\n\r\n[Registers]\r\niir_coef = -16384\r\nvIIR = \"7000h\"";
     let marked = format!("\u{FEFF}{text}");
     let utf_16 =
         |bytes: fn(u16) -> [u8; 2]| marked.encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
