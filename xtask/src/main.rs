@@ -2,6 +2,7 @@
 
 mod bundle;
 mod demo;
+mod factory;
 mod hosts;
 mod install;
 mod licences;
@@ -24,6 +25,8 @@ enum Task {
     Install(Build),
     /// Build everything, and play the demo song through the CLAP file into a WAV
     Demo(demo::Demo),
+    /// Rebuild the factory bank and the demo song from their sources in presets
+    Factory,
     /// Check the built plugins in real hosts (needs Python; .ci/setup lists the rest)
     Hosts(hosts::Hosts),
     /// Make one archive of the bundles, the program, the presets, the manual and the licences
@@ -39,6 +42,7 @@ fn main() -> Result<()> {
         Task::Install(build) => install::run(&build.run()?),
         Task::Demo(demo) => demo.run(&invoked_in),
         Task::Package(build) => package::run(&build).map(drop),
+        Task::Factory => factory::run(),
         Task::Hosts(hosts) => hosts.run(),
     }
 }
