@@ -19,8 +19,6 @@ use region::{Cut, Region};
 const KIT_BANK: u16 = 128;
 const IN_ROM: u16 = 0x8000;
 const COMPRESSED: u16 = 0x10;
-/// A few chords at full level would clip the chip's 16-bit mix. This is 8 dB less.
-const BANK_VOLUME: u8 = 80;
 
 pub fn draft(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Draft, Error> {
     let font = Font::read(&bytes)?;
@@ -30,7 +28,6 @@ pub fn draft(name: &str, bytes: Vec<u8>, options: &Options) -> Result<Draft, Err
         ));
     }
     let mut draft = Draft::new(name);
-    draft.bank.volume = BANK_VOLUME;
     if font.has_modulators {
         draft
             .notes

@@ -17,6 +17,7 @@ const INSTANT: i32 = -12_000;
 const OPEN: i32 = 13_500;
 /// A cutoff above this, 8 kHz, is hardly missed.
 const AUDIBLE_CUTOFF: i32 = 11_900;
+const PITCH_HEARD_S: f32 = 0.1;
 /// Fonts are voiced on Creative's cards, which apply this share of a stated attenuation.
 const ATTENUATION_SHARE: f64 = 0.4;
 /// A decay or release time is that of a fall by 96 dB.
@@ -108,7 +109,8 @@ impl<'a> Region<'a> {
     }
 
     pub fn zones(&self, index: usize, source: &Source) -> Vec<(Zone, Level)> {
-        let cents = self.sum(G::FineTune, 0) + i32::from(self.sample.correction);
+        let cents =
+            self.sum(G::FineTune, 0) + i32::from(self.sample.correction) + self.enveloped_cents();
         let mut raise = f64::from(self.sum(G::CoarseTune, 0)) + f64::from(cents) / 100.0;
         let mut scale = f64::from(self.sum(G::ScaleTuning, 100)) / 100.0;
         if let Some(key) = self.key(G::FixedKey) {
@@ -124,6 +126,17 @@ impl<'a> Region<'a> {
         let gain = FRAC_1_SQRT_2 * 10f64.powf(-attenuation_db / 20.0);
         let level = Level { gain, pan: f64::from(self.sum(G::Pan, 0)) / 500.0 };
         zone.scaled(scale, self.centre_key()).into_iter().map(|zone| (zone, level)).collect()
+    }
+
+    /// Where the pitch envelope stands when the ear takes the note's pitch.
+    fn enveloped_cents(&self) -> i32 {
+        let seconds = |phase: G| (self.sum(phase, INSTANT) as f32 / 1200.0).exp2();
+        let rising_s = PITCH_HEARD_S - seconds(G::ModDelay);
+        let falling_s = (rising_s - seconds(G::ModAttack) - seconds(G::ModHold)).max(0.0);
+        let fallen =
+            (falling_s / seconds(G::ModDecay)).min(self.sum(G::ModSustain, 0) as f32 / 1000.0);
+        let level = (rising_s / seconds(G::ModAttack)).min(1.0 - fallen).clamp(0.0, 1.0);
+        (level * self.sum(G::ModEnvToPitch, 0) as f32) as i32
     }
 
     /// Where times follow the key, those of the zone's middle.
@@ -161,7 +174,7 @@ impl<'a> Region<'a> {
                 any(&[G::ModLfoToPitch, G::VibLfoToPitch, G::ModLfoToVolume]),
                 "vibrato and tremolo were left out of",
             ),
-            (any(&[G::ModEnvToPitch]), "pitch envelopes were left out of"),
+            (any(&[G::ModEnvToPitch]), "pitch envelopes were held still in"),
             (self.sum(G::Delay, INSTANT) > -7200, "the delay before the attack was left out of"),
             (self.own(G::SampleModes) & 3 == 3, crate::notes::LOOPS_IN_RELEASE),
         ];

@@ -88,6 +88,13 @@ fn presets_add_to_their_instruments() {
 }
 
 #[test]
+fn a_pitch_envelope_is_held_where_it_sustains() {
+    let halfway: Zones = &[&[[54, 1], [52, -10], [7, 400], [29, 500], [53, 0]]];
+    let bank = open(font(&[(0, 0, &[&[[41, 0]]])], &[halfway]), &Options::default()).unwrap().bank;
+    assert_in_tune(&bank, 0, 69, 71.0);
+}
+
+#[test]
 fn programs_and_a_variation_can_be_chosen() {
     let options = Options { programs: Some(vec![5, 9]), variation: Some(8), ..Options::default() };
     let Imported { bank, notes } = open(full_font(), &options).unwrap();
