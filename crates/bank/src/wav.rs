@@ -18,6 +18,18 @@ pub struct Sampler {
     pub loop_frames: Option<Range<usize>>,
 }
 
+/// A whole file, from one slice a channel.
+pub fn write(
+    out: impl Write + Seek,
+    rate_hz: u32,
+    channels: &[Vec<i16>],
+    sampler: Option<&Sampler>,
+) -> Result<()> {
+    let mut wav = Writer::new(out, rate_hz, channels.len() as u16)?;
+    wav.write(channels)?;
+    wav.finish(sampler).map(drop)
+}
+
 /// Takes audio in pieces, and fills in the sizes at the end.
 pub struct Writer<W> {
     out: W,

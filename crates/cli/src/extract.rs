@@ -8,8 +8,11 @@ use clap::ValueEnum;
 use spume_bank::export::{self, Format, Options, SAMPLES_FOLDER};
 use spume_bank::file::{Batch, Names};
 use spume_bank::{Content, Item, counted};
+use spume_library::Progress;
 
-use crate::{input, output};
+use crate::input::{self, Input};
+use crate::output::note;
+use crate::progress::with_progress;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -40,22 +43,33 @@ enum BankFormat {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let items = input::open(&args.file)?;
+    let input = Input::open(&args.file)?;
     let mut batch = Batch::sparing(&[&args.file]);
     batch.add_folder(&args.output)?;
     let mut names = Names::in_folder(&args.output);
-    let mut notes = Vec::new();
-    for item in &items {
-        notes.extend(add(&mut batch, &mut names, item, args)?);
+    let mut faults = Vec::new();
+    with_progress("Extracting", |progress| -> Result<()> {
+        progress.add_work(input.entries().len() as u64);
+        for entry in input.entries() {
+            match entry.load(&Default::default(), &Progress::default()) {
+                Ok(loaded) => add(&mut batch, &mut names, &input::noted(entry, loaded), args)?,
+                Err(fault) => faults.push(fault),
+            }
+            progress.advance(1);
+        }
+        Ok(())
+    })?;
+    // One bad item does not cost the user the rest of a disc.
+    if faults.len() == input.entries().len() {
+        return Err(faults.swap_remove(0).into());
     }
+    faults.iter().for_each(|fault| note(format_args!("left out {fault}")));
     let files = batch.commit()?;
-    notes.iter().for_each(output::note);
     writeln!(io::stdout(), "{} in {}", counted(files.len(), "file"), args.output.display())?;
     Ok(())
 }
 
-/// Gives notes on what the formats could not carry.
-fn add(batch: &mut Batch, names: &mut Names, item: &Item, args: &Args) -> Result<Vec<String>> {
+fn add(batch: &mut Batch, names: &mut Names, item: &Item, args: &Args) -> Result<()> {
     let sample_format = match args.samples {
         SampleFormat::Wav => Format::Wav,
         SampleFormat::Vag => Format::Vag,
@@ -74,10 +88,12 @@ fn add(batch: &mut Batch, names: &mut Names, item: &Item, args: &Args) -> Result
     endings.extend(format.holds_a_bank().then(|| SAMPLES_FOLDER.into()));
     let stem = names.claim(&item.name, &endings);
     let path = args.output.join(format!("{stem}{}", endings[0]));
-    let notes = export::add(batch, item, &path, Options::default())?;
+    for text in export::add(batch, item, &path, Options::default())? {
+        note(format_args!("{}: {text}", path.display()));
+    }
     // An SFZ brings its own.
     if let (Content::Bank(bank), false) = (&item.content, format == Format::Sfz) {
         export::add_samples(batch, bank, &args.output.join(stem + SAMPLES_FOLDER), sample_format)?;
     }
-    Ok(notes.into_iter().map(|note| format!("{}: {note}", path.display())).collect())
+    Ok(())
 }

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
-use spume_bank::{Bank, Content, Sound, Summary, Tone, one_line};
+use spume_bank::{Bank, Sound, Span, Summary, Tone, one_line};
+use spume_library::{Entry, Format, Notice, Options};
 
-use crate::input;
+use crate::input::{self, Input};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,41 +22,72 @@ pub struct Args {
 }
 
 #[derive(Serialize)]
-struct Listing {
-    items: Vec<Row>,
+struct Listing<'a> {
+    items: Vec<Row<'a>>,
+    notices: &'a [Notice],
 }
 
 #[derive(Serialize)]
-struct Row {
-    name: String,
+struct Row<'a> {
+    name: &'a str,
     #[serde(flatten)]
-    summary: Summary,
+    summary: &'a Summary,
+    format: Format,
+    file: String,
+    offset: u64,
+    /// A song's likeliest bank, by its number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bank: Option<usize>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let input = Input::open(&args.file)?;
     let mut out = BufWriter::new(io::stdout().lock());
     if let Some(index) = args.item {
-        let item = input::open_item(&args.file, args.item, |_| true)?;
-        write_row(&mut out, index, &item.name, &item.summary())?;
-        if let Content::Bank(bank) = &item.content {
-            write_bank(&mut out, bank)?;
-        }
-        return Ok(out.flush()?);
-    }
-    let items = input::open(&args.file)?;
-    let rows = items.iter().map(|item| Row { name: item.name.clone(), summary: item.summary() });
-    if args.json {
-        writeln!(out, "{}", serde_json::to_string_pretty(&Listing { items: rows.collect() })?)?;
+        let entry = input.choose(args.item, |_| true)?;
+        let bank =
+            entry.is_bank().then(|| input::load_bank(entry, &Options::default())).transpose()?;
+        write_row(&mut out, index, entry)?;
+        bank.iter().try_for_each(|bank| write_bank(&mut out, bank))?;
+    } else if args.json {
+        let items = input.entries().iter().map(row).collect();
+        let listing = Listing { items, notices: &input.library.notices };
+        writeln!(out, "{}", serde_json::to_string_pretty(&listing)?)?;
     } else {
-        for (index, row) in rows.enumerate() {
-            write_row(&mut out, index, &row.name, &row.summary)?;
+        for (index, entry) in input.entries().iter().enumerate() {
+            write_row(&mut out, index, entry)?;
         }
     }
     Ok(out.flush()?)
 }
 
-fn write_row(out: &mut impl Write, index: usize, name: &str, summary: &Summary) -> io::Result<()> {
-    writeln!(out, "{index:>3}  {:<6}  {}: {summary}", summary.kind(), one_line(name))
+fn row(entry: &Entry) -> Row<'_> {
+    let Entry { name, summary, format, place, bank, .. } = entry;
+    Row {
+        name,
+        summary,
+        format: *format,
+        file: place.to_string(),
+        offset: place.offset,
+        bank: *bank,
+    }
+}
+
+fn write_row(out: &mut impl Write, index: usize, entry: &Entry) -> io::Result<()> {
+    let Entry { name, summary, place, .. } = entry;
+    write!(out, "{index:>3}  {:<6}  {}: {summary}", summary.kind(), one_line(name))?;
+    if entry.format == Format::Headerless {
+        write!(out, " (no header, so the rate is a guess)")?;
+    }
+    if let Some(bank) = entry.bank {
+        write!(out, ", for bank {bank}")?;
+    }
+    if let [_, inside @ ..] = &place.path[..]
+        && !inside.is_empty()
+    {
+        write!(out, "  [{}]", one_line(inside.join("/")))?;
+    }
+    writeln!(out)
 }
 
 fn write_bank(out: &mut impl Write, bank: &Bank) -> io::Result<()> {
@@ -84,7 +116,7 @@ fn write_tone(out: &mut impl Write, tone: &Tone) -> io::Result<()> {
     };
     let Tone { keys, velocities, tuning, volume, pan, adsr, .. } = tone;
     write!(out, "       {sound}: keys {}-{}, ", keys.low, keys.high)?;
-    if *velocities != spume_bank::Span::ALL {
+    if *velocities != Span::ALL {
         write!(out, "velocities {}-{}, ", velocities.low, velocities.high)?;
     }
     write!(out, "centre {}, shift {}, volume {volume}, pan {pan}, ", tuning.centre, tuning.shift)?;

@@ -2,9 +2,11 @@
 
 mod convert;
 mod extract;
+mod import_options;
 mod info;
 mod input;
 mod output;
+mod progress;
 mod render;
 mod reverb;
 mod trace;
@@ -34,12 +36,15 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = parse().and_then(run) else { return ExitCode::SUCCESS };
+    let Err(error) = parse().and_then(run) else {
+        output::print_notes();
+        return ExitCode::SUCCESS;
+    };
     // A reader such as `head` has all that it wants.
     if error.downcast_ref().is_some_and(|e: &io::Error| e.kind() == io::ErrorKind::BrokenPipe) {
         return ExitCode::SUCCESS;
     }
-    output::note(format_args!("{error:#}"));
+    output::print(format_args!("{error:#}"));
     ExitCode::FAILURE
 }
 

@@ -3,13 +3,24 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use anyhow::Result;
 use spume_bank::file::{self, Staged};
 use spume_bank::{InFile, one_line, wav};
 
-/// One line on standard error.
+static NOTES: Mutex<Vec<String>> = Mutex::new(Vec::new());
+
+/// A line for standard error. It waits until the work has succeeded, so that a refusal stands alone.
 pub fn note(text: impl Display) {
+    NOTES.lock().unwrap_or_else(PoisonError::into_inner).push(text.to_string());
+}
+
+pub fn print_notes() {
+    NOTES.lock().unwrap_or_else(PoisonError::into_inner).drain(..).for_each(print);
+}
+
+pub fn print(text: impl Display) {
     // With standard error closed there is nowhere left to complain.
     let _ = writeln!(io::stderr(), "spume: {}", one_line(text));
 }

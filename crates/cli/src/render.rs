@@ -7,12 +7,13 @@ use anyhow::{Context, Result, bail};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use spume_bank::song::{Dialect, MAX_SECONDS};
-use spume_bank::{Content, InFile, Item, Song, counted};
+use spume_bank::{Content, Song, counted};
 use spume_engine::{Instrument, PreparedBank, Settings};
+use spume_library::{Entry, Options};
 use spume_spu::reverb::Mode;
 use spume_spu::{RATE_HZ, VOICES};
 
-use crate::input::{open, open_item};
+use crate::input::{self, Input};
 use crate::output::{WavOutput, note};
 
 const BLOCK_FRAMES: usize = 4096;
@@ -66,15 +67,24 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let path = args.song.display();
-    let item = open_item(&args.song, args.item, |item| matches!(item.content, Content::Song(_)))?;
-    let kind = item.summary().kind();
-    let Content::Song(song) = item.content else { bail!("{path}: this is a {kind}, not a song") };
+    let input = Input::open(&args.song)?;
+    let entry = input.choose(args.item.or(input.library.main_song), Entry::is_song)?;
+    let item = entry.is_song().then(|| input::load(entry, &Options::default())).transpose()?;
+    let Some(Content::Song(song)) = item.map(|item| item.content) else {
+        match (args.item, input.entries()) {
+            (Some(index), _) => {
+                bail!("{path}: item {index} is a {}, not a song", entry.summary.kind())
+            }
+            (None, [_]) => bail!("{path}: this is a {}, not a song", entry.summary.kind()),
+            _ => bail!("{path}: it holds sounds, but no song in a format that Spume reads"),
+        }
+    };
     let longest = MAX_SECONDS.min(MAX_WAV_FRAMES / f64::from(args.rate));
     let seconds = (song.seconds_with_loops(args.loops).filter(|&seconds| seconds <= longest))
         .with_context(|| {
             format!("{path}: it would play for more than {:.0} minutes", longest / 60.0)
         })?;
-    let bank = bank(args, &song)?;
+    let bank = bank(args, &input, entry)?;
     name_silent_programs(&song, &bank, &args.song);
 
     let (mut instrument, remote) = Instrument::new(bank.clone());
@@ -96,18 +106,14 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn bank(args: &Args, song: &Song) -> Result<Arc<PreparedBank>> {
-    let is_bank: fn(&Item) -> bool = |item| matches!(item.content, Content::Bank(_));
-    let path = args.bank.as_ref().unwrap_or(&args.song);
-    let item = if args.bank.is_some() || args.bank_item.is_some() {
-        Some(open_item(path, args.bank_item, is_bank)?)
-    } else if song.dialect == Dialect::Sony {
-        open(path)?.into_iter().find(is_bank)
-    } else {
-        None
+fn bank(args: &Args, songs: &Input, song: &Entry) -> Result<Arc<PreparedBank>> {
+    let other = args.bank.as_deref().map(Input::open).transpose()?;
+    let entry = match (&other, args.bank_item.or(song.bank)) {
+        (Some(other), _) => other.choose(args.bank_item, Entry::is_bank)?,
+        (None, Some(index)) => songs.choose(Some(index), Entry::is_bank)?,
+        (None, None) => return Ok(PreparedBank::factory()),
     };
-    let Some(item) = item else { return Ok(PreparedBank::factory()) };
-    Ok(PreparedBank::new(Arc::new(item.into_bank().in_file(path)?)))
+    Ok(PreparedBank::new(Arc::new(input::load_bank(entry, &Options::default())?)))
 }
 
 fn name_silent_programs(song: &Song, bank: &PreparedBank, path: &Path) {

@@ -5,7 +5,7 @@ use std::io::{Seek, Write};
 use spume_spu::RATE_HZ;
 
 use super::Options;
-use crate::wav::{Sampler, Writer};
+use crate::wav::{self, Sampler, Writer};
 use crate::xa::{Coding, Decoder, Player, SECTOR_AUDIO_BYTES};
 use crate::{Result, Sample, Stream};
 
@@ -16,10 +16,9 @@ const FRAMES_AT_ONCE: usize = 1 << 14;
 /// One pass, with the loop and root of the first channel.
 pub fn write_sample(out: impl Write + Seek, channels: &[Sample]) -> Result<()> {
     let first = &channels[0];
-    let mut wav = Writer::new(out, first.rate_hz, channels.len() as u16)?;
-    wav.write(&channels.iter().map(Sample::decode).collect::<Vec<_>>())?;
+    let pcm: Vec<_> = channels.iter().map(Sample::decode).collect();
     let loop_frames = first.loop_start().map(|start| start..first.frames());
-    wav.finish(Some(&Sampler { root_key: first.root_key(), loop_frames })).map(drop)
+    wav::write(out, first.rate_hz, &pcm, Some(&Sampler { root_key: first.root_key(), loop_frames }))
 }
 
 pub fn write_stream(out: impl Write + Seek, stream: &Stream, options: Options) -> Result<()> {

@@ -39,9 +39,11 @@ pub fn is_same(a: &Path, b: &Path) -> bool {
     a.canonicalize().is_ok_and(|a| b.canonicalize().is_ok_and(|b| a == b))
 }
 
-/// Refuses an output that would replace one of `inputs`.
+/// Refuses an output that would replace one of `inputs`, or a file inside one that is a folder.
 pub fn spare_inputs(output: &Path, inputs: &[impl AsRef<Path>]) -> Result<()> {
-    if inputs.iter().any(|input| is_same(output, input.as_ref())) {
+    let Ok(existing) = output.canonicalize() else { return Ok(()) };
+    let mut inputs = inputs.iter().filter_map(|input| input.as_ref().canonicalize().ok());
+    if inputs.any(|input| existing.starts_with(input)) {
         let cause = "this is an input, so choose another name for the output";
         return Err(Error::unsupported(cause).in_file(output));
     }

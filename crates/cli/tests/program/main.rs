@@ -3,6 +3,7 @@
 mod convert;
 mod extract;
 mod ffmpeg;
+mod import;
 #[allow(dead_code)]
 #[path = "../../../bank/tests/formats/made.rs"]
 mod made;

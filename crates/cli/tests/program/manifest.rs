@@ -34,16 +34,19 @@ fn every_real_file_agrees_with_the_manifest_and_extracts() {
         let (name, kind) = (entry["file"].as_str().unwrap(), entry["kind"].as_str().unwrap());
         let (shell, path) = (Shell::with(&[]), shared_file(name));
         if kind == "cue" {
-            assert!(shell.refusal(&["info", &path]).contains("yarmico"));
+            assert!(shell.refusal(&["info", &path]).contains("yarmico.iso"));
             continue;
         }
         // A VB's figures are under its VH.
         let described =
             entries.iter().find(|other| other["file"] == name.replace(".VB", ".VH")).unwrap();
         let mut items = shell.items(&path);
-        items
-            .iter_mut()
-            .for_each(|item| drop(item.as_object_mut().unwrap().remove("name").unwrap()));
+        for item in &mut items {
+            let fields = item.as_object_mut().unwrap();
+            for field in ["name", "format", "file", "offset"] {
+ fields.remove(field).unwrap();
+}
+        }
         assert_eq!(items, expected_items(kind, &described["parsed"]), "{name}");
 
         shell.spume(&["extract", &path, "-o", "out"]);
