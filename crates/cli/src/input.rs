@@ -78,4 +78,3 @@ pub fn decode(content: &Content) -> Result<Audio> {
         _ => bail!("this needs a sample or a stream"),
     }
 }
-

@@ -6,12 +6,12 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
-use spume_bank::{Content, Item, Sample, file};
+use anyhow::{Context, Result, ensure};
+use spume_bank::file;
 use spume_import::{Audio, Kind, Progress};
 use spume_reverb::{Effect, HOST_RATES, Mix, Preset, Settings, TableStyle, nearest_i16};
 
-use crate::input;
+use crate::input::{self, Input};
 use crate::output::{self, WavOutput};
 use options::{Levels, Sound, number_in};
 
@@ -113,20 +113,14 @@ fn open(path: &Path, item: Option<usize>) -> Result<Audio> {
             .for_each(|damage| output::note(format_args!("{}: {damage}", path.display())));
         return Ok(audio);
     }
-    let is_audio = |item: &Item| matches!(item.content, Content::Sample(_) | Content::Stream(_));
-    let (rate_hz, channels) = match input::open_item(path, item, is_audio)?.content {
-        Content::Sample(channels) => {
-            (channels[0].rate_hz, channels.iter().map(Sample::decode).collect())
-        }
-        Content::Stream(stream) => (stream.rate_hz(), stream.decode()),
-        _ => bail!(
-            "{}: this is not a recording; `spume render` plays songs and banks",
-            path.display()
-        ),
-    };
-    let floats =
-        |pcm: Vec<i16>| pcm.into_iter().map(|sample| f32::from(sample) / 32768.0).collect();
-    Ok(Audio::new(rate_hz, channels.into_iter().map(floats).collect()))
+    let input = Input::open(path)?;
+    let entry = input.choose(item, |entry| !entry.is_bank() && !entry.is_song())?;
+    ensure!(
+        !entry.is_bank() && !entry.is_song(),
+        "{}: this is not a recording; `spume render` plays songs and banks",
+        path.display()
+    );
+    input::decode(&input::load(entry, &Default::default())?.content)
 }
 
 /// The audio with its reverb and its tail, and without the effect's latency.

@@ -36,7 +36,10 @@ fn a_recording_becomes_a_vag_and_comes_back_at_any_rate_with_its_loop() {
     assert_eq!(loop_of(&shell, "same.wav"), (1400, 28));
     assert_eq!(shell.spume(&["convert", "a.vag", "double.wav", "--rate", "44100"]), ["", ""]);
     assert_eq!(loop_of(&shell, "double.wav"), (2800, 28));
-    assert!(shell.spume(&["convert", "a.vag", "half.vag", "--rate", "11025"])[1].contains("encoded again"));
+    assert!(
+        shell.spume(&["convert", "a.vag", "half.vag", "--rate", "11025"])[1]
+            .contains("encoded again")
+    );
     shell.spume(&["convert", "half.vag", "half.wav"]);
     assert_eq!(loop_of(&shell, "half.wav"), (700, 28));
 }
@@ -66,11 +69,17 @@ fn a_lone_vb_becomes_a_program_for_each_sample_and_a_bank_keeps_chosen_programs(
     assert_eq!(shell.items("a.spume")[0]["programs"], 3);
     shell.spume(&["convert", "whole.vab", "b.vab", "--programs", "2"]);
     assert_eq!(shell.items("b.vab")[0]["programs"], 1);
-    assert!(shell.refusal(&["convert", "whole.vab", "c.vab", "--rate", "8000"]).contains("a bank takes only"));
+    assert!(
+        shell
+            .refusal(&["convert", "whole.vab", "c.vab", "--rate", "8000"])
+            .contains("a bank takes only")
+    );
 }
 
 #[test]
 fn a_folders_own_recordings_are_never_replaced() {
     let shell = Shell::with(&[("a.wav", &sine_wav())]);
-    assert!(shell.refusal(&["convert", ".", "a.wav"]).contains("this is an input"));
+    assert!(
+        shell.refusal(&["convert", ".", "a.wav", "--sample", "1"]).contains("this is an input")
+    );
 }

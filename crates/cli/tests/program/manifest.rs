@@ -44,8 +44,8 @@ fn every_real_file_agrees_with_the_manifest_and_extracts() {
         for item in &mut items {
             let fields = item.as_object_mut().unwrap();
             for field in ["name", "format", "file", "offset"] {
- fields.remove(field).unwrap();
-}
+                fields.remove(field).unwrap();
+            }
         }
         assert_eq!(items, expected_items(kind, &described["parsed"]), "{name}");
 
