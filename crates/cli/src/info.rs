@@ -1,5 +1,6 @@
 //! `spume info`
 
+use std::collections::BTreeMap;
 use std::io::{self, BufWriter, Write};
 use std::path::PathBuf;
 
@@ -38,6 +39,11 @@ struct Row<'a> {
     /// A song's likeliest bank, by its number.
     #[serde(skip_serializing_if = "Option::is_none")]
     bank: Option<usize>,
+    /// The other files that hold the same.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    copies: Vec<String>,
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    tags: BTreeMap<String, String>,
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -70,6 +76,8 @@ fn row(entry: &Entry) -> Row<'_> {
         file: place.to_string(),
         offset: place.offset,
         bank: *bank,
+        copies: entry.copies.iter().map(ToString::to_string).collect(),
+        tags: entry.tags.iter().cloned().collect(),
     }
 }
 
@@ -77,7 +85,7 @@ fn write_row(out: &mut impl Write, index: usize, entry: &Entry) -> io::Result<()
     let Entry { name, summary, place, .. } = entry;
     write!(out, "{index:>3}  {:<6}  {}: {summary}", summary.kind(), one_line(name))?;
     if entry.format == Format::Headerless {
-        write!(out, " (no header, so the rate is a guess)")?;
+        write!(out, " (no header, so its rate and root are guesses)")?;
     }
     if let Some(bank) = entry.bank {
         write!(out, ", for bank {bank}")?;

@@ -8,7 +8,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use spume_bank::SAMPLE_RATES_HZ;
 use spume_bank::export::{self, Format};
-use spume_bank::file::Batch;
+use spume_bank::file::{self, Batch};
 
 use crate::import_options::ImportArgs;
 use crate::output::note;
@@ -46,10 +46,12 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let format = Format::of(&args.output)?;
+    let inputs: Vec<_> = [&args.input].into_iter().chain(&args.right).collect();
+    // The batch checks too, but only after an import that may be slow.
+    file::spare_inputs(&args.output, &inputs)?;
     let (item, options) = select::select(args, format)?;
     let product =
         remake::remake(item, options, format).with_context(|| args.input.display().to_string())?;
-    let inputs: Vec<_> = [&args.input].into_iter().chain(&args.right).collect();
     let mut batch = Batch::sparing(&inputs);
     match product {
         Product::Item(item, options) => {

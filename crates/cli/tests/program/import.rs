@@ -79,7 +79,6 @@ fn a_lone_vb_becomes_a_program_for_each_sample_and_a_bank_keeps_chosen_programs(
 #[test]
 fn a_folders_own_recordings_are_never_replaced() {
     let shell = Shell::with(&[("a.wav", &sine_wav())]);
-    assert!(
-        shell.refusal(&["convert", ".", "a.wav", "--sample", "1"]).contains("this is an input")
-    );
+    let message = shell.refusal(&["convert", ".", "a.wav"]);
+    assert!(message.contains("this is an input"), "{message}");
 }
