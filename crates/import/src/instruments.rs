@@ -203,6 +203,7 @@ fn single_source(
         notes.add("it was over full scale, and has been lowered");
     }
     let mut source = Source::new(name, audio.clone(), options, notes)?;
+    notes.forget_names();
     source.settings.rate_hz = options.rate_hz;
     let given = options.root_key.map(|key| Root { key, guessed: false });
     source.root = given.or(source.root).or_else(|| guess_root(&audio, &source.settings));

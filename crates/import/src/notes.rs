@@ -28,6 +28,11 @@ impl Notes {
         }
     }
 
+    /// For one recording, which whoever shows the notes has named already.
+    pub fn forget_names(&mut self) {
+        self.0.iter_mut().for_each(|note| note.1.clear());
+    }
+
     pub fn lines(&self) -> Vec<String> {
         let line = |(text, names): &(String, Vec<String>)| match names.len() {
             0 => text.clone(),

@@ -20,6 +20,9 @@ use crate::source::Source;
 pub use build::encode_source;
 pub use plan::Plan;
 
+/// How far back a zone looks for one to join.
+const NEIGHBOURS_SOUGHT: usize = 128;
+
 #[derive(Clone)]
 pub struct Draft {
     /// With the samples that stay or are replaced, and programs that have no tones yet.
@@ -124,7 +127,7 @@ impl Draft {
                 level.apply(&mut zone.tone, full);
                 zone
             };
-            self.add_program(number, &name, zones.into_iter().map(levelled).collect());
+            self.add_program(number, &name, joined(zones.into_iter().map(levelled)));
         }
     }
 
@@ -148,6 +151,32 @@ impl Draft {
             *index = places[*index];
         }
     }
+}
+
+/// Makes one zone of neighbours that differed only in what the chip lacks, such as a filter. A VAB
+/// has room for 16 tones a program.
+fn joined(zones: impl Iterator<Item = Zone>) -> Vec<Zone> {
+    let mut joined: Vec<Zone> = Vec::new();
+    for zone in zones {
+        let Tone { keys, velocities, .. } = zone.tone;
+        let union = |a: Span, b: Span| {
+            let touch = a.high + 1 == b.low || b.high + 1 == a.low;
+            touch.then(|| Span { low: a.low.min(b.low), high: a.high.max(b.high) })
+        };
+        let widen = |other: &mut Zone| {
+            let alike = Zone { tone: Tone { keys, velocities, ..other.tone }, ..*other } == zone;
+            let (span, with) = match &mut other.tone {
+                tone if alike && tone.velocities == velocities => (&mut tone.keys, keys),
+                tone if alike && tone.keys == keys => (&mut tone.velocities, velocities),
+                _ => return false,
+            };
+            union(*span, with).map(|union| *span = union).is_some()
+        };
+        if !joined.iter_mut().rev().take(NEIGHBOURS_SOUGHT).any(widen) {
+            joined.push(zone);
+        }
+    }
+    joined
 }
 
 /// Removes the programs that are not `chosen`, but not their samples.

@@ -128,6 +128,15 @@ fn what_would_not_sound_together_is_left_out_and_named() {
 }
 
 #[test]
+fn neighbours_that_the_chip_cannot_tell_apart_are_one_tone() {
+    let split = "<group> sample=a.wav <region> lokey=50 hikey=59 <region> lokey=40 hikey=49 cutoff=900
+        <region> lokey=61 hikey=62 hivel=63 <region> lokey=61 hikey=62 lovel=64 <region> key=60 tune=5";
+    let whole = "<group> sample=a.wav <region> lokey=40 hikey=59 <region> lokey=61 hikey=62 <region> key=60 tune=5";
+    assert_eq!(bank(split).tones().count(), 3);
+    assert_eq!(bank(split), bank(whole));
+}
+
+#[test]
 fn faults_are_refused_with_their_cause() {
     assert_refused(open(""), "no <region>");
     assert_refused(open("<region> sample=gone.wav"), "gone.wav");
