@@ -113,7 +113,8 @@ impl Source {
         } else {
             self.rate_hz
         };
-        self.settings.rate_hz.unwrap_or(own)
+        // Settings that a bank stored have passed no check.
+        self.settings.rate_hz.filter(|rate_hz| IMPORT_RATES_HZ.contains(rate_hz)).unwrap_or(own)
     }
 
     /// Its sample, if that can stay as it is.
