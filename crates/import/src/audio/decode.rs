@@ -8,7 +8,7 @@ use symphonia::core::errors::Error as Fault;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
-use super::wave::Wave;
+use super::plain::Plain;
 use super::{Audio, MAX_AUDIO_SAMPLES};
 use crate::{Error, Progress};
 
@@ -24,18 +24,13 @@ pub fn decode(bytes: &[u8], progress: &Progress) -> Result<Audio, Error> {
         let fault = || Err(Error::Damaged("it is damaged".into()));
         catch_unwind(AssertUnwindSafe(|| read(source, progress))).unwrap_or_else(|_| fault())
     };
-    let (mut audio, is_cut_off) = if Wave::is_one(bytes) {
-        let wave = Wave::new(bytes)?;
-        (
-            guarded(Box::new(ReadOnlySource::new(Cursor::new(wave.header).chain(wave.data))))?.0,
-            wave.is_cut_off,
-        )
+    let (mut audio, is_cut_off) = if let Some(plain) = Plain::of(bytes)? {
+        let source = ReadOnlySource::new(Cursor::new(plain.header).chain(plain.data));
+        (guarded(Box::new(source))?.0, plain.is_cut_off)
     } else {
         let (audio, stated_frames) = guarded(Box::new(Cursor::new(bytes)))?;
         // The length of an MP3 may be an estimate.
-        let exact = bytes.starts_with(b"FORM") || bytes.starts_with(b"fLaC");
-        let is_cut_off =
-            exact && stated_frames.is_some_and(|frames| frames > audio.frames() as u64);
+        let is_cut_off = bytes.starts_with(b"fLaC") && stated_frames > Some(audio.frames() as u64);
         (audio, is_cut_off)
     };
     if is_cut_off && audio.damage.is_none() {

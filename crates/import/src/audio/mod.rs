@@ -3,7 +3,7 @@
 mod decode;
 mod markers;
 mod packed;
-mod wave;
+mod plain;
 
 use std::borrow::Cow;
 use std::ops::Range;

@@ -70,9 +70,11 @@ fn floats_that_are_no_numbers_become_silence() {
 
 #[test]
 fn a_cut_off_file_gives_what_it_holds_and_says_so() {
-    let audio = decode(&wav(&noise(5000, 1), 44_100, &[])[..44 + 6001]).unwrap();
-    assert_eq!(audio.channels, [noise(3000, 1)]);
-    assert!(audio.damage.unwrap().contains("cut off"));
+    for file in [wav(&noise(5000, 1), 44_100, &[]), aiff(&noise(5000, 1))] {
+        let audio = decode(&file[..file.len() - 3999]).unwrap();
+        assert_eq!(audio.channels, [noise(3000, 1)]);
+        assert!(audio.damage.unwrap().contains("cut off"));
+    }
 }
 
 #[test]
