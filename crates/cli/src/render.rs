@@ -188,14 +188,11 @@ fn record(
 
 /// Rounds to 16 bits, and returns whether a sample did not fit.
 fn quantise(samples: &[f32], pcm: &mut [i16]) -> bool {
-    // Adding this leaves the rounded integer in the low bits, which vectorises where `as` does not.
-    const ROUNDER: f32 = 12_582_912.0;
     let mut clips = false;
     for (sample, pcm) in samples.iter().zip(pcm) {
         let scaled = sample * 32768.0;
-        let fitted = scaled.clamp(i16::MIN.into(), i16::MAX.into());
-        clips |= fitted != scaled;
-        *pcm = (fitted + ROUNDER).to_bits() as i16;
+        clips |= (scaled < f32::from(i16::MIN)) | (scaled > f32::from(i16::MAX));
+        *pcm = spume_reverb::nearest_i16(scaled);
     }
     clips
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use spume_bank::xa::Player;
 use spume_resample::{Sample, ToChip};
+use spume_reverb::nearest_i16;
 
 use crate::PreparedBank;
 use crate::loan::Loan;
@@ -25,7 +26,7 @@ impl Clip {
         });
         let mut converted = [(); 2].map(|()| vec![0.0; converter.chip_frames(frames)]);
         converter.process([&left, &right], converted.each_mut().map(Vec::as_mut_slice));
-        let to_pcm = |sample: f32| (sample * 32768.0).round() as i16;
+        let to_pcm = |sample: f32| nearest_i16(sample * 32768.0);
         Arc::new(Self(converted.map(|channel| channel.into_iter().map(to_pcm).collect())))
     }
 

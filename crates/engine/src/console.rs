@@ -171,7 +171,7 @@ impl Console {
     }
 
     fn tidy(&mut self) {
-        self.driver.tidy();
+        self.driver.clear_finished();
         if self.is_idle() && self.reverb.is_asleep() {
             self.asleep = true;
             // A song's reverb lasts as long as its tail.

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use spume_resample::{HOST_RATES, ToHost};
+use spume_reverb::Ramp;
 use spume_spu::RATE_HZ;
 
 use crate::console::{Command, Console, MAX_FRAMES};
@@ -24,7 +25,7 @@ pub struct Instrument {
     rate_hz: u32,
     to_host: ToHost,
     chip: Box<[[i16; MAX_FRAMES]; 2]>,
-    gain: Gain,
+    gain: Ramp,
     peak: [f32; 2],
     /// The peak is only measured for this long after a snapshot was asked for.
     watched_frames: usize,
@@ -52,7 +53,7 @@ impl Instrument {
             rate_hz: RATE_HZ,
             to_host: ToHost::new(RATE_HZ),
             chip: Box::new([[0; MAX_FRAMES]; 2]),
-            gain: Gain::at(gain_of(Settings::default().output_gain_db)),
+            gain: Ramp::at(gain_of(Settings::default().output_gain_db)),
             peak: [0.0; 2],
             watched_frames: 0,
         };
@@ -75,7 +76,7 @@ impl Instrument {
     pub fn reset(&mut self) {
         self.console.reset();
         self.to_host.reset();
-        self.gain = Gain::at(self.gain.target);
+        self.gain.advance(usize::MAX);
     }
 
     pub fn latency_frames(&self) -> u32 {
@@ -102,11 +103,12 @@ impl Instrument {
 
     pub fn set_settings(&mut self, settings: &Settings) {
         if settings.output_gain_db != self.console.settings().output_gain_db {
-            let seconds = if self.is_asleep() { 0.0 } else { GAIN_RAMP_SECONDS };
-            self.gain.ramp_to(
-                gain_of(settings.output_gain_db),
-                (seconds * self.rate_hz as f32) as usize,
-            );
+            let gain = gain_of(settings.output_gain_db);
+            if self.is_asleep() {
+                self.gain = Ramp::at(gain);
+            } else {
+                self.gain.glide_to(gain, (GAIN_RAMP_SECONDS * self.rate_hz as f32) as usize);
+            }
         }
         self.console.set_settings(settings);
     }
@@ -128,7 +130,7 @@ impl Instrument {
         let (left, right) = (&mut left[..frames], &mut right[..frames]);
         if self.is_asleep() {
             self.to_host.skip(frames);
-            self.gain.skip(frames);
+            self.gain.advance(frames);
             left.fill(0.0);
             right.fill(0.0);
         } else {
@@ -162,14 +164,18 @@ impl Instrument {
             done += frames;
         }
         for (side, peak) in [left, right].into_iter().zip(&mut self.peak) {
-            self.gain.apply(side);
+            if !self.gain.rests_at(1.0) {
+                for (frame, sample) in side.iter_mut().enumerate() {
+                    *sample *= self.gain.value_after(frame);
+                }
+            }
             if self.watched_frames > 0 {
                 // The bits of magnitudes sort as they do, and unlike floats they vectorise.
                 let bits = side.iter().map(|sample| sample.abs().to_bits());
                 *peak = f32::from_bits(bits.fold(peak.to_bits(), u32::max));
             }
         }
-        self.gain.skip(done);
+        self.gain.advance(done);
     }
 
     fn receive(&mut self) {
@@ -179,41 +185,5 @@ impl Instrument {
         while let Some(command) = self.inbox.take_command() {
             self.console.obey(command);
         }
-    }
-}
-
-/// Counted back from its target, so that a frame's gain does not depend on the blocks.
-struct Gain {
-    target: f32,
-    step: f32,
-    frames_left: usize,
-}
-
-impl Gain {
-    fn at(target: f32) -> Self {
-        Self { target, step: 0.0, frames_left: 0 }
-    }
-
-    fn ramp_to(&mut self, target: f32, frames: usize) {
-        let step = (target - self.with(self.frames_left)) / frames.max(1) as f32;
-        *self = Self { target, step, frames_left: frames };
-    }
-
-    fn apply(&self, samples: &mut [f32]) {
-        let (ramp, rest) = samples.split_at_mut(self.frames_left.min(samples.len()));
-        for (frame, sample) in ramp.iter_mut().enumerate() {
-            *sample *= self.with(self.frames_left - frame);
-        }
-        if self.target != 1.0 {
-            rest.iter_mut().for_each(|sample| *sample *= self.target);
-        }
-    }
-
-    fn skip(&mut self, frames: usize) {
-        self.frames_left = self.frames_left.saturating_sub(frames);
-    }
-
-    fn with(&self, frames_left: usize) -> f32 {
-        self.target - self.step * frames_left as f32
     }
 }

@@ -22,7 +22,7 @@ pub struct Settings {
     /// 128 and up are the kits on any part.
     pub programs: [u8; PARTS],
     pub reverb: spume_reverb::Settings,
-    /// A song may set the reverb's depth, but not its mode.
+    /// A song may set the reverb's depth, but neither change its mode nor switch it off.
     pub keeps_reverb_mode: bool,
 }
 

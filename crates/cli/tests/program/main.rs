@@ -8,5 +8,6 @@ mod import;
 #[path = "../../../bank/tests/formats/made.rs"]
 mod made;
 mod manifest;
+mod render;
 mod reverb;
 mod shell;

@@ -203,12 +203,7 @@ impl Driver {
         }
     }
 
-    /// Gives back the voices, and with them the banks, of notes that are over.
-    pub fn tidy(&mut self) {
-        self.clear_finished();
-    }
-
-    /// As of the last [`Driver::tidy`], or later.
+    /// As of the last [`Driver::clear_finished`], or later.
     pub fn is_idle(&self) -> bool {
         self.notes.iter().all(Option::is_none) && self.drive.playhead().is_none()
     }
@@ -300,7 +295,8 @@ impl Driver {
     }
 
     fn change_reverb(&mut self, source: Source, change: ReverbChange) {
-        if !(self.settings.keeps_reverb_mode && matches!(change, ReverbChange::Mode(_))) {
+        let is_of_mode = matches!(change, ReverbChange::Mode(_) | ReverbChange::Enabled(_));
+        if !(is_of_mode && self.settings.keeps_reverb_mode) {
             self.reverb_overrides[source as usize].change(change);
             self.reverb_changed = true;
         }

@@ -90,10 +90,15 @@ impl Driver {
     }
 
     fn occupant(&self, voice: usize) -> Option<Occupant> {
-        let note = self.notes[voice].as_ref().filter(|_| !self.has_finished(voice))?;
+        let note = self.notes[voice].as_ref()?;
         let is_new = self.now - note.start < TICK_FRAMES || note.state == State::Ending;
-        let level =
-            if is_new { i16::MAX } else { self.spu.voices[self.heard_voice(voice)].level() };
+        let level = if is_new && note.state != State::Released {
+            i16::MAX
+        } else if self.has_finished(voice) {
+            return None;
+        } else {
+            self.spu.voices[self.heard_voice(voice)].level()
+        };
         Some(Occupant {
             priority: note.tone.priority,
             level,
@@ -249,7 +254,8 @@ impl Driver {
         self.due
     }
 
-    pub(super) fn clear_finished(&mut self) {
+    /// Gives back the voices, and with them the banks, of notes that are over.
+    pub fn clear_finished(&mut self) {
         for index in 0..self.notes.len() {
             if self.has_finished(index) {
                 self.silence(index);
