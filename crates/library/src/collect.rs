@@ -312,6 +312,7 @@ fn finish(
         ));
     }
     entries.extend(imported);
+    songs::offer_imports(&mut entries);
     let mut seen = HashSet::new();
     notices.retain(|notice| seen.insert(notice.clone()));
     Library { entries, notices, main_song }

@@ -1,11 +1,14 @@
 //! Chooses a bank for each song, and the song that a PSF is meant to play.
 
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
 use spume_bank::Summary;
 
 use crate::collect::Found;
 use crate::container::{File, Origin};
 use crate::pair::partner_by_place;
-use crate::{Notice, NoticeKind};
+use crate::{Entry, Format, Notice, NoticeKind};
 
 // What each sign is worth. A bank's name or file outweighs all but a poor fit of programs.
 const HAS_ALL_PROGRAMS: u32 = 600;
@@ -13,8 +16,10 @@ const SAME_FILE: u32 = 400;
 const SAME_STEM: u32 = 400;
 const PARTNER_IN_FILE: u32 = 150;
 const SAME_FOLDER: u32 = 100;
-/// A bank with just the song's programs was more likely made for it than one with all 128.
-const HAS_NO_OTHERS: u32 = 60;
+/// A bank that has little else than the song's programs was likely made for it.
+const HAS_FEW_OTHERS: u32 = 60;
+/// Fewer say nothing, since every bank of sound effects has the first few programs too.
+const TELLING_PROGRAMS: u32 = 3;
 const PER_SHARED_LETTER: u32 = 5;
 const MAX_SHARED_LETTERS: usize = 8;
 
@@ -32,8 +37,7 @@ pub fn likeliest_banks(files: &[File], found: &[Found]) -> Vec<Match> {
     };
     // An AKAO set's numbers mean nothing to the songs that can be read.
     let banks = indices(|found| {
-        matches!(found.find.summary, Summary::Bank { .. })
-            && found.find.format != crate::Format::Akao
+        matches!(found.find.summary, Summary::Bank { .. }) && found.find.format != Format::Akao
     });
     let offsets = |indices: &[usize]| {
         indices.iter().map(|&index| found[index].spot.range.start).collect::<Vec<_>>()
@@ -57,10 +61,11 @@ pub fn likeliest_banks(files: &[File], found: &[Found]) -> Vec<Match> {
                     + PARTNER_IN_FILE * u32::from(partner == Some(&bank));
                 Some(Match { song, bank, score })
             });
-            matches.extend(
-                scored
-                    .min_by_key(|matched| (u32::MAX - matched.score, matched.bank.abs_diff(song))),
-            );
+            // Among equals, a large bank is more likely to be for music.
+            let size = |bank: usize| found[bank].find.programs.len();
+            matches.extend(scored.max_by_key(|matched| {
+                (matched.score, size(matched.bank), Reverse(matched.bank.abs_diff(song)))
+            }));
         }
     }
     matches
@@ -79,10 +84,26 @@ fn score(files: &[File], song: &Found, bank: &Found) -> Option<u32> {
     let letters = song_place.stem().bytes().zip(bank_place.stem().bytes()).take(MAX_SHARED_LETTERS);
     let score = tie
         + HAS_ALL_PROGRAMS * shared / played.len().max(1) as u32
-        + HAS_NO_OTHERS * shared / held.len().max(1) as u32
+        + HAS_FEW_OTHERS * u32::from(shared >= TELLING_PROGRAMS && 2 * shared > held.len() as u32)
         + SAME_FOLDER * u32::from(song_place.folder() == bank_place.folder())
         + PER_SHARED_LETTER * letters.take_while(|(a, b)| a.eq_ignore_ascii_case(b)).count() as u32;
     (tie > 0 || shared > 0).then_some(score)
+}
+
+/// Converters leave a MIDI file beside a SoundFont of the same name.
+pub fn offer_imports(entries: &mut [Entry]) {
+    let key = |entry: &Entry| (entry.place.folder().to_vec(), entry.place.stem().to_lowercase());
+    let is_import =
+        |(_, entry): &(usize, &Entry)| entry.format == Format::Imported && entry.is_bank();
+    let imports: HashMap<_, _> = entries
+        .iter()
+        .enumerate()
+        .filter(is_import)
+        .map(|(index, entry)| (key(entry), index))
+        .collect();
+    for song in entries.iter_mut().filter(|entry| entry.is_song()) {
+        song.bank = song.bank.or_else(|| imports.get(&key(song)).copied());
+    }
 }
 
 /// The first song that has notes. In a PSF, one in the file itself comes before its libraries'.

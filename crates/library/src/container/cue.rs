@@ -24,13 +24,13 @@ pub struct CueTrack {
 
 /// Whether `text` has a line that opens a cue sheet's track.
 pub fn detect(text: &str) -> bool {
-    !text.contains('\0') && parse(text).iter().any(|file| !file.tracks.is_empty())
+    parse(text).iter().any(|file| !file.tracks.is_empty())
 }
 
 /// Lines that say nothing of where the tracks lie are passed over.
 pub fn parse(text: &str) -> Vec<CueFile> {
     let mut files: Vec<CueFile> = Vec::new();
-    for line in text.split(['\n', '\r']) {
+    for line in text.split(['\n', '\r', '\0']) {
         let line = line.trim_start_matches('\u{FEFF}').trim();
         let (keyword, rest) = line.split_at(line.find(|c: char| !c.is_alphabetic()).unwrap_or(0));
         let tracks = files.last_mut().map(|file| &mut file.tracks);

@@ -91,6 +91,8 @@ impl Walk<'_> {
             self.leaves.push(stretch(place.clone(), track, 0..track.count(), Origin::Named));
             return Ok(());
         };
+        // Otherwise a small zipped image would be unpacked again for each of its files.
+        let track = &track.unpacked()?;
         let points_at_audio = |file: &DiscFile| {
             file.is_cd_audio() || !is_whole_disc && file.first_sector >= track.count()
         };

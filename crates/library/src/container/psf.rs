@@ -100,7 +100,8 @@ impl Layer {
     fn load(&self, memory: &mut [u8]) -> io::Result<()> {
         let mut exe = Vec::new();
         let room = EXE_HEADER_BYTES + RAM_BYTES - self.addresses.start;
-        let unpacked = ZlibDecoder::new(self.packed.reader()).take(room + 1).read_to_end(&mut exe);
+        let unpacked =
+            ZlibDecoder::new(self.packed.unpacked()?.reader()).take(room + 1).read_to_end(&mut exe);
         let name = self.place.file_name();
         unpacked.map_err(|error| {
             io::Error::other(format!("the program in {name} is damaged ({error})"))

@@ -21,7 +21,8 @@ const WORK_PER_BYTE: u64 = 3;
 /// The archive's files, by name.
 pub fn list(zip: &File, walk: &mut Walk) -> Result<Vec<File>> {
     let damaged = |error| Error::malformed(format!("the ZIP is damaged or cut off ({error})"));
-    let mut archive = ZipArchive::new(zip.data.reader()).map_err(damaged)?;
+    let data = zip.data.unpacked()?;
+    let mut archive = ZipArchive::new(data.reader()).map_err(damaged)?;
     let mut entries = Vec::new();
     for index in 0..archive.len() {
         let entry = archive.by_index_raw(index).map_err(damaged)?;
@@ -52,7 +53,7 @@ pub fn list(zip: &File, walk: &mut Walk) -> Result<Vec<File>> {
     let mut files = Vec::new();
     for (place, index, len, stored_at) in entries {
         let data = match stored_at {
-            Some(start) => Ok(zip.data.slice(start..start.saturating_add(len))),
+            Some(start) => Ok(data.slice(start..start.saturating_add(len))),
             None if len <= MAX_IN_MEMORY_BYTES => Ok(packed(archive.clone(), index, len)),
             None => spool(&mut archive, index, len, walk),
         };

@@ -94,10 +94,9 @@ pub fn stray_blocks(blocks: &[Block], follows_silence: bool) -> usize {
             count = if 2 * strays > at { at + 1 } else { count };
         }
     }
-    // A click that comes out of silence looks stray too, and losing it is worse than a blemish.
-    let may_be_a_click =
-        || blocks[0][0] != 0 && zeros(&blocks[0]) < 9 || count == 1 && shift(&blocks[1]) <= 2;
-    if follows_silence && may_be_a_click() { 0 } else { count }
+    // A sound that comes out of silence looks stray too, and losing it is worse than a blemish.
+    let may_be_the_onset = || blocks[0][..2] != [0, 0] || count == 1 && shift(&blocks[1]) <= 2;
+    if follows_silence && may_be_the_onset() { 0 } else { count }
 }
 
 /// A table that lies before a sample may be so long that it spoils the verdict on both.

@@ -46,6 +46,16 @@ fn a_sample_has_its_loop_and_a_root_marked_as_a_guess() {
 }
 
 #[test]
+fn a_sound_that_begins_late_in_its_first_block_keeps_that_block() {
+    let mut pcm = made::sound(&mut Rng::with_seed(5), 28 * 40);
+    pcm[..28].fill(0);
+    pcm[27] = 40;
+    let sample = made::flagged([vec![[0; 16]], made::encode(&pcm)].concat(), None);
+    let library = open_bytes("DATA", [made::noise(1, 333), sample.clone()].concat());
+    assert_eq!(adpcm(&library.entries[0]), sample);
+}
+
+#[test]
 fn a_sound_ram_dump_gives_its_samples_short_ones_too() {
     let samples = [
         made::sample(1, 4, Some(1)),

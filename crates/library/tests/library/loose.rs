@@ -107,6 +107,20 @@ fn audio_is_listed_as_it_is_and_encoded_on_loading() {
 }
 
 #[test]
+fn a_song_takes_the_imported_bank_of_its_own_name() {
+    let sfz = b"<region> sample=samples/tone.wav".to_vec();
+    let tone = wav(&made::sound(&mut fastrand::Rng::with_seed(1), 2000));
+    let files = folder(&[
+        ("other.sfz", sfz.clone()),
+        ("samples/tone.wav", tone),
+        ("tune.seq", made::seq(0, 2)),
+        ("tune.sfz", sfz),
+    ]);
+    let library = open(files.path());
+    assert_eq!(bank_of(&library, &library.entries[0]).place.file_name(), "tune.sfz");
+}
+
+#[test]
 #[ignore = "reads ../shared"]
 fn real_files_give_the_same_loose_and_on_a_disc() {
     let shared = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/formats/files");

@@ -93,6 +93,27 @@ fn songs_find_their_banks_by_name_and_by_programs() {
 }
 
 #[test]
+fn a_piano_piece_takes_the_large_bank_and_a_band_its_own() {
+    let band = [
+        &made::seq(0, 1)[..15],
+        &[0, 0x90, 60, 99, 0, 0x91, 60, 99, 0, 0x92, 60, 99, 9, 0xFF, 0x2F, 0],
+    ]
+    .concat();
+    let files = folder(&[
+        ("1.SEQ", made::seq(0, 2)),
+        ("2.SEQ", band),
+        ("BEEP.VAB", made::vab(1, &[0])),
+        ("GM.VAB", made::vab(2, &[0, 1, 2, 3, 4, 5, 6, 7])),
+        ("TRIO.VAB", made::vab(3, &[0, 1, 2])),
+    ]);
+    let library = open(files.path());
+    assert_eq!(
+        [0, 1].map(|song| bank_of(&library, &library.entries[song]).name.as_str()),
+        ["GM", "TRIO"]
+    );
+}
+
+#[test]
 fn songs_in_an_archive_take_the_bank_of_their_own_set() {
     let (first, second) = (made::vab(1, &[0]), made::vab(2, &[0]));
     let songs = [2, 3, 4].map(|notes| made::seq(0, notes));
