@@ -22,6 +22,8 @@ use crate::{Format, Notice, NoticeKind, akao};
 const MAX_TRIES: usize = 12;
 /// How many of a header's samples are looked for among the headerless ones.
 const MAX_VOTERS: usize = 32;
+/// How many samples of one size, on each side of a header, could be its own.
+const MAX_RIVALS: usize = 32;
 /// What a VB may have after a sample's end flag: a terminator, and padding to 64 bytes.
 const MAX_SPARE_BLOCKS: u64 = 4;
 
@@ -216,13 +218,12 @@ impl<'a> Pairer<'a> {
             Some((body.clone(), Halves::new(Format::VhVb, self.files, head, &body).into_find(bank)))
         };
 
-        let (named, farther): (Vec<_>, Vec<_>) =
-            self.namesakes(head.file).into_iter().partition(|&other| {
-                let other = &self.files[other].place;
-                head.range.start == 0
-                    && other.has_extension("vb")
-                    && other.folder() == file.place.folder()
-            });
+        let is_vb =
+            |&other: &usize| head.range.start == 0 && self.files[other].place.has_extension("vb");
+        let (vbs, namesakes): (Vec<_>, Vec<_>) =
+            self.namesakes(head.file).into_iter().partition(is_vb);
+        let own_vb =
+            vbs.first().filter(|&&vb| self.files[vb].place.folder() == file.place.folder());
         let following = [BLOCK_BYTES as u64, DATA_BYTES]
             .map(|step| (head.file, head.range.end.next_multiple_of(step)));
         let mut sized: Vec<_> = self
@@ -237,10 +238,10 @@ impl<'a> Pairer<'a> {
             files.iter().take(MAX_TRIES).map(|&file| (file, 0)).collect::<Vec<_>>()
         };
         let places = [
-            starts(&named),
+            starts(&vbs),
             self.elected(head, &header),
             following.to_vec(),
-            starts(&farther),
+            starts(&namesakes),
             starts(&sized),
         ];
         let fitting = places.concat().into_iter().map(spot).find_map(|body| {
@@ -249,17 +250,20 @@ impl<'a> Pairer<'a> {
         });
         // Samples need not have end flags, but then only a name or a place can vouch for them.
         let vouched = || {
-            starts(&named).into_iter().chain([(head.file, head.range.end)]).map(spot).find_map(
-                |body| {
+            own_vb
+                .map(|&vb| (vb, 0))
+                .into_iter()
+                .chain([(head.file, head.range.end)])
+                .map(spot)
+                .find_map(|body| {
                     let bytes = read(&body)
                         .filter(|bytes| spume_bank::raw::detect(bytes) || body.file != head.file)?;
                     join(body, &bytes)
-                },
-            )
+                })
         };
         fitting.or_else(vouched).ok_or_else(|| {
             let (stem, at) = (file.place.stem(), head.range.start);
-            Error::malformed(match named.first().map(|&named| &self.files[named].place) {
+            Error::malformed(match own_vb.map(|&vb| &self.files[vb].place) {
                 Some(vb) => {
                     format!("{} is cut off, or is not the body of this bank", vb.file_name())
                 }
@@ -280,7 +284,7 @@ impl<'a> Pairer<'a> {
         for range in stored.iter().rev().step_by(stored.len().div_ceil(MAX_VOTERS).max(1)) {
             let lens = (0..=MAX_SPARE_BLOCKS)
                 .filter_map(|spare| (range.len() as u64).checked_sub(spare * BLOCK_BYTES as u64));
-            for sample in lens.filter_map(|len| self.samples_by_len.get(&len)).flatten() {
+            for sample in lens.flat_map(|len| self.nearest_samples(head, len)) {
                 if let (true, Some(at)) = (
                     self.can_reach(head.file, sample.file),
                     sample.range.start.checked_sub(range.start as u64),
@@ -309,6 +313,15 @@ impl<'a> Pairer<'a> {
                 .map(|other| other.range.start)
                 .collect();
             let index = heads.partition_point(|&other| other < head.range.start);
+            // The first of all the rivals shows which way to look, so it is put back if it was too far.
+            let first = self.loose.samples.partition_point(|sample| sample.spot.file < head.file);
+            let first = self
+                .loose
+                .samples
+                .get(first)
+                .map(|sample| sample.spot.range.start)
+                .filter(|&first| rivals.len() >= MAX_RIVALS && first < rivals[0]);
+            let rivals: Vec<_> = first.into_iter().chain(rivals.iter().copied()).collect();
             (head.file, rivals[partner_by_place(&heads, index, &rivals)])
         });
         let mut places: Vec<_> = votes.into_iter().collect();
@@ -330,6 +343,15 @@ impl<'a> Pairer<'a> {
             )
         });
         places.into_iter().take(MAX_TRIES).map(|(place, _)| place).collect()
+    }
+
+    /// Those of `len` bytes. A disc may repeat a bank hundreds of times, so not all are given.
+    fn nearest_samples(&self, head: &Spot, len: u64) -> &[&'a Spot] {
+        let all = self.samples_by_len.get(&len).map_or(&[][..], Vec::as_slice);
+        let before = all.partition_point(|sample| {
+            (sample.file, sample.range.start) < (head.file, head.range.start)
+        });
+        &all[before.saturating_sub(MAX_RIVALS)..all.len().min(before + MAX_RIVALS)]
     }
 
     /// The tables that were found, and the namesakes of bodies, whose first record may be blank.

@@ -78,6 +78,36 @@ fn one_bad_file_costs_only_a_notice() {
     );
 }
 
+#[test]
+fn no_damage_to_a_container_makes_it_panic() {
+    let files = game_files();
+    let memory: Vec<u8> = files.iter().flat_map(|(_, bytes)| bytes.clone()).collect();
+    let containers = [
+        made::raw_image(&made::iso(&files)),
+        made::iso(&files),
+        made::zip(&files),
+        made::psf(0x8001_0000, &memory, b"title=x"),
+        memory,
+    ];
+    let mut rng = fastrand::Rng::with_seed(1);
+    for whole in containers {
+        // Headers are short runs among zeros, and random places would seldom hit them.
+        let edges: Vec<_> =
+            (1..whole.len()).filter(|&at| (whole[at] == 0) != (whole[at - 1] == 0)).collect();
+        for _ in 0..100 {
+            let mut damaged = whole.clone();
+            (0..rng.usize(1..60)).for_each(|_| {
+                damaged[edges[rng.usize(..edges.len())]] = [0, 0xFF, rng.u8(..)][rng.usize(..3)]
+            });
+            for entry in
+                try_open_bytes("game", damaged).map_or(Vec::new(), |library| library.entries)
+            {
+                assert_eq!(load(&entry).summary(), entry.summary);
+            }
+        }
+    }
+}
+
 #[cfg(unix)]
 #[test]
 fn a_link_back_to_its_own_folder_is_not_followed() {

@@ -51,6 +51,19 @@ fn halves_in_one_archive_are_paired_by_place_in_any_layout() {
 }
 
 #[test]
+fn a_hundred_banks_of_one_size_each_keep_their_own_body() {
+    let halves: Vec<_> = (1..=100).map(|seed| made::vh_vb(seed, &[0, 1])).collect();
+    for body_first in [false, true] {
+        let set = |(vh, vb): &(Vec<u8>, Vec<u8>)| {
+            let [first, second] = if body_first { [vb, vh] } else { [vh, vb] };
+            [junk(1), first.clone(), junk(2), second.clone()].concat()
+        };
+        let library = open_bytes("DATA.BIN", halves.iter().flat_map(set).collect());
+        assert!(bodies(&library).iter().eq(halves.iter().map(|(_, vb)| vb)));
+    }
+}
+
+#[test]
 fn duplicates_are_folded_whatever_their_form() {
     let (vh, vb) = made::vh_vb(1, &[0, 1]);
     let files = folder(&[
