@@ -5,9 +5,9 @@ use std::sync::{Arc, LazyLock};
 use nice_plug::prelude::*;
 use spume_reverb::{CHIP_RATE, Effect, HOST_RATES};
 
-use crate::Spume;
 use crate::params::EffectParams;
 use crate::state::Limits;
+use crate::{Spume, editor};
 
 pub struct SpumeReverb {
     params: Arc<EffectParams>,
@@ -66,12 +66,16 @@ impl Plugin for SpumeReverb {
     const AUDIO_IO_LAYOUTS: &[AudioIOLayout] = &[layout(2, 2), layout(1, 2), layout(1, 1)];
     const SAMPLE_ACCURATE_AUTOMATION: bool = true;
 
-    type Editor = ();
+    type Editor = editor::Editor<editor::EffectView>;
     type SysExMessage = ();
     type BackgroundTask = ();
 
     fn params(&self) -> Arc<dyn Params> {
         self.params.clone()
+    }
+
+    fn editor(&mut self, _: AsyncExecutor<Self>) -> Option<Self::Editor> {
+        Some(editor::effect(self.effect_params()))
     }
 
     fn filter_state(state: &mut PluginState) {
@@ -119,6 +123,7 @@ impl Plugin for SpumeReverb {
         }
         if !self.effect.is_silent() {
             self.params.meters.record(self.effect.take_levels());
+            self.params.window.wake();
         }
         self.status
     }

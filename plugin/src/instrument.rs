@@ -56,7 +56,7 @@ impl Plugin for Spume {
     /// Ardour sends all 2,080 of VST3's MIDI parameters at once when it opens a project.
     const INPUT_EVENT_CAPACITY: usize = 4096;
 
-    type Editor = editor::InstrumentEditor;
+    type Editor = editor::Editor<editor::InstrumentView>;
     type SysExMessage = ();
     type BackgroundTask = ();
 
@@ -65,7 +65,7 @@ impl Plugin for Spume {
     }
 
     fn editor(&mut self, _: AsyncExecutor<Self>) -> Option<Self::Editor> {
-        editor::instrument(self.instrument_params())
+        Some(editor::instrument(self.instrument_params()))
     }
 
     fn filter_state(state: &mut PluginState) {
@@ -115,6 +115,9 @@ impl Plugin for Spume {
             }
         }
         self.engine.process([&mut left[done..], &mut right[done..]]);
+        if !self.engine.is_asleep() {
+            self.params.window.wake();
+        }
         ProcessStatus::Tail(self.engine.tail_frames())
     }
 

@@ -32,7 +32,7 @@ struct Unreadable {
 }
 
 impl Shared {
-    pub(crate) fn new(remote: Remote) -> Self {
+    pub fn new(remote: Remote) -> Self {
         // Not `hide()`, which also makes it read-only: to a host that is a meter, not an edit.
         let revision =
             IntParam::new("Bank Revision", 0, IntRange::Linear { min: 0, max: REVISIONS - 1 })

@@ -1,7 +1,9 @@
 //! What a plugin may ask of the host.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use clack_extensions::gui::{GuiSize, HostGui, HostGuiImpl};
 use clack_extensions::latency::{HostLatency, HostLatencyImpl};
 use clack_extensions::params::{
     HostParams, HostParamsImplMainThread, HostParamsImplShared, ParamClearFlags, ParamRescanFlags,
@@ -16,7 +18,7 @@ impl HostHandlers for Host {
     type AudioProcessor<'a> = ();
 
     fn declare_extensions(builder: &mut HostExtensions<Self>, _: &Requests) {
-        builder.register::<HostLatency>().register::<HostParams>();
+        builder.register::<HostLatency>().register::<HostParams>().register::<HostGui>();
     }
 }
 
@@ -24,6 +26,7 @@ impl HostHandlers for Host {
 pub struct Requests {
     pub restart: AtomicBool,
     pub callback: AtomicBool,
+    pub window_size: Mutex<Option<GuiSize>>,
 }
 
 impl SharedHandler<'_> for Requests {
@@ -40,6 +43,26 @@ impl SharedHandler<'_> for Requests {
 
 impl HostParamsImplShared for Requests {
     fn request_flush(&self) {}
+}
+
+impl HostGuiImpl for Requests {
+    fn resize_hints_changed(&self) {}
+
+    fn request_resize(&self, size: GuiSize) -> Result<(), HostError> {
+        *self.window_size.lock().map_err(|_| HostError::Message("the host has failed"))? =
+            Some(size);
+        Ok(())
+    }
+
+    fn request_show(&self) -> Result<(), HostError> {
+        Ok(())
+    }
+
+    fn request_hide(&self) -> Result<(), HostError> {
+        Ok(())
+    }
+
+    fn closed(&self, _: bool) {}
 }
 
 /// The host caches neither latency nor values, so news of them needs no answer.

@@ -8,6 +8,8 @@ mod event;
 mod plugin;
 mod processor;
 pub mod state;
+#[cfg(target_os = "linux")]
+mod window;
 
 use std::path::Path;
 
@@ -17,6 +19,8 @@ use clack_host::entry::{EntryDescriptor, PluginEntry};
 pub use event::{Event, Note};
 pub use plugin::{Param, Plugin};
 pub use processor::{Audio, Processor};
+#[cfg(target_os = "linux")]
+pub use window::EditorWindow;
 
 /// One CLAP library, which may hold several plugins.
 pub struct Library(PluginEntry);

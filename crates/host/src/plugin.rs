@@ -25,7 +25,7 @@ pub struct Param {
     pub automatable: bool,
 }
 
-pub struct Plugin(PluginInstance<Host>);
+pub struct Plugin(pub(crate) PluginInstance<Host>);
 
 impl Plugin {
     pub(crate) fn new(entry: &PluginEntry, id: &str) -> Result<Self> {
@@ -34,7 +34,7 @@ impl Plugin {
         Ok(Self(PluginInstance::new(|_| Requests::default(), |_| MainThread, entry, &id, &host)?))
     }
 
-    fn extension<E: Extension<ExtensionSide = PluginExtensionSide>>(&self) -> Result<E> {
+    pub(crate) fn extension<E: Extension<ExtensionSide = PluginExtensionSide>>(&self) -> Result<E> {
         let extension = self.0.plugin_shared_handle().get_extension();
         extension.with_context(|| format!("the plugin lacks {}", std::any::type_name::<E>()))
     }

@@ -7,6 +7,7 @@ use spume_reverb::{Mix, Preset, Settings};
 
 use super::reverb::{move_to, scaled_down};
 use super::{Changes, ReverbParams, typed_number};
+use crate::editor::Window;
 use crate::meters::Meters;
 
 /// The bottom of a level's range, where it is off.
@@ -29,6 +30,8 @@ pub struct EffectParams {
     pub bypass: BoolParam,
     #[nested]
     pub reverb: ReverbParams,
+    #[nested]
+    pub window: Arc<Window>,
     pub meters: Meters,
     pub(crate) changes: Changes,
 }
@@ -59,6 +62,7 @@ impl Default for EffectParams {
             ),
             bypass: changes.switch("Bypass", false).make_bypass(),
             reverb: ReverbParams::new(&changes, &Settings::default(), ""),
+            window: Arc::default(),
             meters: Meters::default(),
             changes,
         }

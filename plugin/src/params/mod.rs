@@ -16,6 +16,7 @@ pub use part::PartParams;
 pub use reverb::{RegisterParams, ReverbControls, ReverbParams};
 
 use crate::Shared;
+use crate::editor::Window;
 
 #[derive(Params)]
 pub struct InstrumentParams {
@@ -50,11 +51,13 @@ pub struct InstrumentParams {
     pub reverb: ReverbParams,
     #[nested]
     pub shared: Arc<Shared>,
+    #[nested]
+    pub window: Arc<Window>,
     pub(crate) changes: Changes,
 }
 
 impl InstrumentParams {
-    pub(crate) fn new(shared: Arc<Shared>) -> Self {
+    pub fn new(shared: Arc<Shared>) -> Self {
         let changes = Changes::default();
         let default = Settings::default();
         let offset = |name, steps: i32| changes.int(name, 0, -steps..=steps, " steps");
@@ -82,6 +85,7 @@ impl InstrumentParams {
             }),
             reverb: ReverbParams::new(&changes, &default.reverb, "Reverb "),
             shared,
+            window: Arc::default(),
             changes,
         }
     }

@@ -1,5 +1,6 @@
 //! The plugins, through the real CLAP wrapper in a host. An allocation in a callback aborts these.
 
+mod editor;
 mod gestures;
 mod ids;
 mod notes;

@@ -1,0 +1,84 @@
+//! Undo and redo. A step is a whole bank, which shares its samples with its neighbours.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use spume_bank::{Bank, Recording};
+
+const MOST_STEPS: usize = 500;
+/// Of audio that only the history still holds.
+const MOST_BYTES: usize = 512 << 20;
+
+#[derive(Default)]
+pub struct History {
+    undo: Vec<Step>,
+    redo: Vec<Step>,
+    /// The gesture that made the last step, which may yet add to it.
+    open: Option<u64>,
+}
+
+struct Step {
+    label: String,
+    bank: Arc<Bank>,
+    bytes: usize,
+}
+
+impl History {
+    /// All that one `gesture` does under one label is one step.
+    pub fn record(&mut self, label: &str, gesture: u64, before: &Arc<Bank>, after: &Bank) {
+        self.redo.clear();
+        if self.open.replace(gesture) == Some(gesture) && self.undo_label() == Some(label) {
+            return;
+        }
+        self.undo.push(Step {
+            label: label.into(),
+            bank: before.clone(),
+            bytes: bytes_lost(before, after),
+        });
+        while self.undo.len() > MOST_STEPS
+            || self.undo.iter().map(|step| step.bytes).sum::<usize>() > MOST_BYTES
+        {
+            self.undo.remove(0);
+        }
+    }
+
+    pub fn undo_label(&self) -> Option<&str> {
+        Some(&self.undo.last()?.label)
+    }
+
+    pub fn redo_label(&self) -> Option<&str> {
+        Some(&self.redo.last()?.label)
+    }
+
+    pub fn undo(&mut self, present: &Arc<Bank>) -> Option<Arc<Bank>> {
+        self.open = None;
+        exchange(&mut self.undo, &mut self.redo, present)
+    }
+
+    pub fn redo(&mut self, present: &Arc<Bank>) -> Option<Arc<Bank>> {
+        self.open = None;
+        exchange(&mut self.redo, &mut self.undo, present)
+    }
+}
+
+fn exchange(from: &mut Vec<Step>, to: &mut Vec<Step>, present: &Arc<Bank>) -> Option<Arc<Bank>> {
+    let mut step = from.pop()?;
+    let bank = std::mem::replace(&mut step.bank, present.clone());
+    to.push(step);
+    Some(bank)
+}
+
+fn bytes_lost(before: &Bank, after: &Bank) -> usize {
+    let kept: HashSet<_> = after.samples.iter().map(Arc::as_ptr).collect();
+    let samples = before.samples.iter().filter(|sample| !kept.contains(&Arc::as_ptr(sample)));
+    let streams = before
+        .streams
+        .iter()
+        .filter(|stream| !after.streams.iter().any(|kept| Arc::ptr_eq(kept, stream)));
+    samples
+        .map(|sample| {
+            sample.adpcm.len() + sample.recording.as_ref().map_or(0, Recording::packed_bytes)
+        })
+        .sum::<usize>()
+        + streams.map(|stream| stream.sound_groups.len()).sum::<usize>()
+}

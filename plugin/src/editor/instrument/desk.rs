@@ -1,0 +1,267 @@
+//! What all of the instrument's views share: the bank, what is selected in it, and the way to the sound.
+
+use std::sync::Arc;
+
+use egui::Ui;
+use nice_plug::prelude::ParamSetter;
+use spume_bank::{Bank, FIRST_KIT, Program, Tone};
+use spume_engine::{KIT_PART, Remote, Snapshot, Source, VoiceSnapshot};
+
+use super::player::Player;
+use super::saving::Saving;
+use crate::editor::document::{Document, edits};
+use crate::editor::files::Preferences;
+use crate::editor::lane::Outcome;
+use crate::editor::notices::Notices;
+use crate::editor::widgets::param;
+use crate::params::InstrumentParams;
+
+pub struct Desk {
+    pub params: Arc<InstrumentParams>,
+    pub document: Document,
+    pub notices: Notices,
+    pub player: Player,
+    pub saving: Saving,
+    pub snapshot: Snapshot,
+    pub peak: [f32; 2],
+    pub part: u8,
+    /// The number of the program that is shown.
+    pub program: u8,
+    pub tone: usize,
+    /// An edit to one tone's sound is made to all of its program's.
+    pub edits_all_tones: bool,
+    /// The last key that was played on the editor's keyboard.
+    pub key: u8,
+    /// The part, and the value of its parameter, that `program` last followed.
+    followed: Option<(u8, u8)>,
+    /// The user has chosen `program`, and the part is yet to be told.
+    chosen: bool,
+    changed: bool,
+}
+
+impl Desk {
+    pub fn new(params: Arc<InstrumentParams>, preferences: &Preferences) -> Self {
+        let repaint = params.window.repaint();
+        Self {
+            document: Document::new(params.shared.clone(), repaint),
+            notices: Notices::default(),
+            player: Player::new(params.shared.remote().clone(), repaint),
+            saving: Saving::new(preferences, repaint),
+            snapshot: Snapshot::default(),
+            peak: [0.0; 2],
+            part: 0,
+            program: 0,
+            tone: 0,
+            edits_all_tones: false,
+            key: 60,
+            followed: None,
+            chosen: false,
+            changed: false,
+            params,
+        }
+    }
+
+    pub fn remote(&self) -> &Remote {
+        self.params.shared.remote()
+    }
+
+    pub fn bank(&self) -> &Arc<Bank> {
+        self.document.bank()
+    }
+
+    pub fn program(&self) -> Option<&Program> {
+        self.bank().programs.get(&self.program)
+    }
+
+    pub fn tone(&self) -> Option<Tone> {
+        self.program()?.tones.get(self.tone).copied()
+    }
+
+    /// The value of a part's program parameter.
+    pub fn setting(&self, part: u8) -> u8 {
+        self.params.parts[usize::from(part)].program.value() as u8
+    }
+
+    /// The voices that sound the program that is shown.
+    pub fn voices(&self) -> impl Iterator<Item = &VoiceSnapshot> {
+        let ours = |voice: &&VoiceSnapshot| match voice.source {
+            Source::Live => true,
+            Source::Audition => !self.player.plays_another_bank(),
+            Source::Song => false,
+        };
+        let all = self.snapshot.voices.iter().chain([&self.snapshot.stream]).flatten();
+        all.filter(ours).filter(|voice| voice.program == self.program && !voice.is_modulator)
+    }
+
+    /// Before the views: takes in what the audio thread, the host and the workers have done.
+    pub fn follow(&mut self, ui: &Ui, setter: &ParamSetter) {
+        let snapshot = self.remote().snapshot();
+        let is_new = std::mem::replace(&mut self.snapshot, snapshot) != snapshot;
+        // A host that stops calling leaves the last peak standing, which must not hold a meter up.
+        self.peak = if is_new { snapshot.peak } else { [0.0; 2] };
+        if is_new {
+            // Each snapshot answers the call before, so one more look finds the last.
+            ui.ctx().request_repaint_after_secs(0.1);
+        }
+
+        if let Some((program, tone)) = self.document.follow(&mut self.notices) {
+            self.choose_program(program);
+            self.tone = tone.or_else(|| edits::tone_near(self.program()?, self.key)).unwrap_or(0);
+        }
+        self.params.shared.announce_edits(setter);
+        self.player.follow(ui, &self.snapshot, &mut self.notices);
+        self.saving.follow(ui, &mut self.notices);
+        self.follow_part();
+    }
+
+    /// After the views.
+    pub fn finish(&mut self, ui: &Ui, setter: &ParamSetter) {
+        // On part 10 a melodic program's number means a kit, so there it is only shown.
+        let has_kits = self.bank().programs.range(FIRST_KIT..).next().is_some();
+        let reachable = self.part != KIT_PART || self.program >= FIRST_KIT || !has_kits;
+        if std::mem::take(&mut self.chosen) && self.program != self.setting(self.part) {
+            if reachable {
+                param::set(
+                    setter,
+                    &self.params.parts[usize::from(self.part)].program,
+                    self.program.into(),
+                );
+            } else {
+                self.notices.set_status(
+                    "Part 10 plays only drum kits. Choose another part to play this program.",
+                );
+            }
+        }
+        if std::mem::take(&mut self.changed) {
+            // Views that were drawn before the change are out of date.
+            ui.ctx().request_repaint();
+        }
+    }
+
+    /// Shows what the part plays, once its parameter moves or the program in view is gone.
+    fn follow_part(&mut self) {
+        let (part, setting) = (self.part, self.setting(self.part));
+        // A program that has no tones yet stays in view, though another sounds for it.
+        let moved = match self.followed.replace((part, setting)) {
+            Some(before) => before != (part, setting) && setting != self.program,
+            None => true,
+        };
+        if !self.chosen && (moved || self.program().is_none()) {
+            let sounding = self.remote().bank().program_for(part, setting);
+            let known = sounding.filter(|number| self.bank().programs.contains_key(number));
+            let any = self.bank().sounding_program(setting).or(self
+                .bank()
+                .programs
+                .keys()
+                .next()
+                .copied());
+            self.show_program(known.or(any).unwrap_or(setting));
+        }
+        self.tone = self
+            .tone
+            .min(self.program().map_or(0, |program| program.tones.len().saturating_sub(1)));
+    }
+
+    fn show_program(&mut self, number: u8) {
+        if std::mem::replace(&mut self.program, number) != number {
+            self.tone =
+                self.program().and_then(|program| edits::tone_near(program, self.key)).unwrap_or(0);
+            self.changed = true;
+        }
+    }
+
+    pub fn choose_part(&mut self, part: u8) {
+        (self.part, self.followed, self.changed) = (part, None, true);
+    }
+
+    /// Shows a program, and puts it on the selected part.
+    pub fn choose_program(&mut self, number: u8) {
+        self.show_program(number);
+        self.chosen = true;
+    }
+
+    /// As [`Self::choose_program`], and plays a note unless the host is playing the part already.
+    pub fn try_program(&mut self, number: u8) {
+        self.choose_program(number);
+        if !self.is_played() {
+            self.player.hear_own(self.bank().clone(), number, None);
+        }
+    }
+
+    pub fn hear_tone(&mut self) {
+        let key = self.tone().map(|tone| edits::natural_key(self.bank(), &tone));
+        self.player.hear_own(self.bank().clone(), self.program, key);
+    }
+
+    /// Plays the selected tone after a change to its sample, unless the host is playing it already.
+    pub fn hear_change(&mut self) {
+        if !self.is_played() {
+            self.hear_tone();
+        }
+    }
+
+    fn is_played(&self) -> bool {
+        self.snapshot
+            .voices
+            .iter()
+            .flatten()
+            .any(|voice| voice.source == Source::Live && voice.part == self.part && voice.held)
+    }
+
+    pub fn choose_tone(&mut self, index: usize) {
+        (self.tone, self.changed) = (index, true);
+    }
+
+    /// Makes a quick change to the bank, or says why not.
+    pub fn edit<T>(
+        &mut self,
+        label: &str,
+        change: impl FnOnce(&mut Bank) -> Outcome<T>,
+    ) -> Option<T> {
+        self.changed = true;
+        let made = self.document.edit(label, change);
+        self.notices.check(&format!("{label} failed"), made)
+    }
+
+    pub fn edit_program<T>(
+        &mut self,
+        label: &str,
+        change: impl FnOnce(&mut Program) -> T,
+    ) -> Option<T> {
+        let number = self.program;
+        self.edit(label, |bank| Ok(bank.programs.get_mut(&number).map(change))).flatten()
+    }
+
+    /// Does nothing if that is how the selected tone is already.
+    pub fn set_tone(&mut self, label: &str, tone: Tone) {
+        if self.tone().is_some_and(|old| old != tone) {
+            let (index, all) = (self.tone, self.edits_all_tones);
+            self.edit_program(label, |program| edits::set_tone(program, index, tone, all));
+        }
+    }
+
+    pub fn undo(&mut self) {
+        if let Some(label) = self.document.history().undo_label() {
+            self.notices.set_status(format!("Undone: {label}"));
+        }
+        self.document.undo();
+        self.changed = true;
+    }
+
+    pub fn redo(&mut self) {
+        if let Some(label) = self.document.history().redo_label() {
+            self.notices.set_status(format!("Redone: {label}"));
+        }
+        self.document.redo();
+        self.changed = true;
+    }
+
+    pub fn is_busy(&self) -> bool {
+        self.document.is_busy() || self.player.is_busy() || self.saving.is_busy()
+    }
+
+    pub fn rest(&mut self) {
+        self.player.stop();
+        self.saving.rest();
+    }
+}

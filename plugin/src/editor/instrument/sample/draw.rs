@@ -1,0 +1,161 @@
+//! How a waveform and a loop's seam look.
+
+use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Ui, lerp, pos2, vec2};
+
+use super::marks::{Mark, Marks};
+use super::picture::{SEAM_FRAMES, Wave};
+use crate::editor::look::theme::{AMBER, GRID, ON_SCREEN, SCREEN, TEAL};
+use crate::editor::look::{Type, paint};
+use crate::editor::{units, widgets};
+
+/// The frames that are in view, across a rectangle.
+#[derive(Clone, Copy)]
+pub struct Axis {
+    pub rect: Rect,
+    pub first: f64,
+    pub frames: f64,
+}
+
+impl Axis {
+    pub fn x(self, frame: f64) -> f32 {
+        self.rect.left() + ((frame - self.first) / self.frames) as f32 * self.rect.width()
+    }
+
+    pub fn frame(self, x: f32) -> f64 {
+        self.first + f64::from((x - self.rect.left()) / self.rect.width()) * self.frames
+    }
+
+    fn span(self, from: usize, to: usize, height: Rect) -> Rect {
+        height
+            .with_min_x(self.x(from as f64).max(height.left()))
+            .with_max_x(self.x(to as f64).min(height.right()))
+    }
+}
+
+/// A line for each ADPCM block, or for every so many where they would crowd.
+pub fn block_grid(painter: &Painter, axis: Axis, screen: Rect, origin: f64, block_frames: f64) {
+    let apart = block_frames / axis.frames * f64::from(axis.rect.width());
+    let every = if apart >= 7.0 { 1 } else { ((40.0 / apart) as u64).max(1).next_power_of_two() };
+    let step = block_frames * every as f64;
+    let first = ((axis.first - origin) / step).ceil() as i64;
+    for line in first..=first + (axis.frames / step) as i64 {
+        paint::rule_x(painter, axis.x(origin + line as f64 * step), screen, GRID);
+    }
+    let legend = format!("grid: {}", spume_bank::counted(every as usize, "block"));
+    painter.text(
+        screen.center_bottom() - vec2(0.0, 2.0),
+        Align2::CENTER_BOTTOM,
+        legend,
+        Type::Tiny.font(),
+        ON_SCREEN.dim,
+    );
+}
+
+pub fn wave(painter: &Painter, axis: Axis, wave: &Wave) {
+    let rect = axis.rect;
+    let (low, high) = wave.extremes(0..wave.pcm().len()).unwrap_or_default();
+    let peak = f32::from(low.unsigned_abs().max(high.unsigned_abs()).max(2048));
+    let y = |value: i16| rect.center().y - f32::from(value) / peak * rect.height() / 2.0;
+    paint::rule_y(painter, rect.center().y, rect, GRID);
+    if axis.frames < 2.0 * f64::from(rect.width()) {
+        let shown =
+            wave.pcm().iter().enumerate().skip(axis.first as usize).take(axis.frames as usize + 2);
+        painter.line(
+            shown.map(|(frame, value)| pos2(axis.x(frame as f64), y(*value))).collect(),
+            Stroke::new(1.2, TEAL),
+        );
+        return;
+    }
+    let (mut mesh, pixel) = (Mesh::default(), 1.0 / painter.pixels_per_point().min(2.0));
+    for column in 0..(rect.width() / pixel) as usize {
+        let x = rect.left() + column as f32 * pixel;
+        if let Some((low, high)) =
+            wave.extremes(axis.frame(x) as usize..axis.frame(x + pixel) as usize + 1)
+        {
+            mesh.add_colored_rect(
+                Rect::from_min_max(pos2(x, y(high) - 0.5), pos2(x + pixel, y(low) + 0.5)),
+                TEAL.gamma_multiply(0.85),
+            );
+        }
+    }
+    painter.add(mesh);
+    for (frame, align) in
+        [(axis.first, Align2::LEFT_BOTTOM), (axis.first + axis.frames, Align2::RIGHT_BOTTOM)]
+    {
+        let at = pos2(axis.x(frame) - 6.0 * align.x().to_sign(), rect.bottom() + 12.0);
+        if frame > 0.0 {
+            painter.text(
+                at,
+                align,
+                units::time(frame / f64::from(wave.rate_hz)),
+                Type::Tiny.font(),
+                ON_SCREEN.dim,
+            );
+        }
+    }
+}
+
+/// Tints the loop, and dims what does not play.
+pub fn regions(painter: &Painter, axis: Axis, screen: Rect, marks: Marks) {
+    for (from, to) in [(0, marks.start), (marks.end, marks.frames)] {
+        if from < to {
+            painter.rect_filled(axis.span(from, to, screen), 0.0, SCREEN.gamma_multiply(0.75));
+        }
+    }
+    if let Some(start) = marks.loop_start {
+        let span = axis.span(start, marks.end, screen);
+        painter.rect_filled(span, 0.0, AMBER.gamma_multiply(0.1));
+        painter.rect_filled(span.with_max_y(span.top() + 2.0), 0.0, AMBER);
+    }
+}
+
+/// A line with a flag that points into what plays.
+pub fn mark(painter: &Painter, screen: Rect, x: f32, mark: Mark, looped: bool, hot: bool) {
+    let colour = if looped && mark != Mark::Start { AMBER } else { ON_SCREEN.text };
+    painter.vline(x, screen.y_range(), Stroke::new(if hot { 2.0 } else { 1.0 }, colour));
+    let inwards = if mark == Mark::End { -1.0 } else { 1.0 };
+    let (root, down) = if colour == AMBER {
+        (pos2(x, screen.top()), 1.0)
+    } else {
+        (pos2(x, screen.bottom()), -1.0)
+    };
+    painter.add(Shape::convex_polygon(
+        vec![root, root + vec2(11.0 * inwards, 0.0), root + vec2(0.0, 11.0 * down)],
+        colour,
+        Stroke::NONE,
+    ));
+}
+
+pub fn seam(ui: &Ui, rect: Rect, seam: Option<&[i16]>) {
+    let help = "The loop's last two blocks and its first two, as the chip decodes them. A step in the middle is a click.";
+    widgets::describe(ui, rect, "Loop seam", help);
+    let Some(seam) = seam else { return paint::placeholder(ui, rect, "No loop") };
+    let (painter, graph) =
+        (ui.painter(), rect.shrink2(vec2(0.0, 8.0)).with_max_y(rect.bottom() - 16.0));
+    let peak = f32::from(seam.iter().map(|value| value.unsigned_abs()).max().unwrap_or(0).max(256));
+    let point = |(frame, value): (usize, &i16)| {
+        pos2(
+            lerp(graph.x_range(), frame as f32 / (seam.len() - 1) as f32),
+            graph.center().y - f32::from(*value) / peak * graph.height() / 2.0,
+        )
+    };
+    let points: Vec<Pos2> = seam.iter().enumerate().map(point).collect();
+    paint::rule_y(painter, graph.center().y, graph, GRID);
+    for (share, colour) in [(0.25, GRID), (0.5, AMBER), (0.75, GRID)] {
+        paint::rule_x(painter, lerp(rect.x_range(), share), rect, colour);
+    }
+    painter.line(points[..=SEAM_FRAMES].to_vec(), Stroke::new(1.3, TEAL));
+    painter.line(
+        points[SEAM_FRAMES..].to_vec(),
+        Stroke::new(1.3, Color32::WHITE.lerp_to_gamma(TEAL, 0.3)),
+    );
+    for (word, align) in [("loop end", Align2::RIGHT_BOTTOM), ("start", Align2::LEFT_BOTTOM)] {
+        painter.text(
+            rect.center_bottom() - vec2(5.0 * align.x().to_sign(), 2.0),
+            align,
+            word,
+            Type::Tiny.font(),
+            ON_SCREEN.dim,
+        );
+    }
+}

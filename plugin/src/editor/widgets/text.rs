@@ -1,0 +1,149 @@
+//! Typing: in a field of its own, or in the place of a name or a value.
+
+use egui::text::{CCursor, CCursorRange};
+use egui::text_edit::TextEditState;
+use egui::{
+    Align2, CursorIcon, Event, Frame, Id, Key, Rect, Response, Role, Sense, TextEdit, Ui, pos2,
+    vec2,
+};
+
+use super::{area, dial, id_at, with_help};
+use crate::editor::look::{Icon, Ink, Type, paint};
+
+const MAX_NAME_CHARS: usize = 120;
+
+/// The one text that is being typed in place, and whose it is.
+#[derive(Clone)]
+struct Draft {
+    owner: Id,
+    text: String,
+    fresh: bool,
+}
+
+fn draft(ui: &Ui, owner: Id) -> Option<Draft> {
+    ui.data(|data| data.get_temp::<Draft>(Id::NULL)).filter(|draft| draft.owner == owner)
+}
+
+pub(super) fn is_open(ui: &Ui, owner: Id) -> bool {
+    draft(ui, owner).is_some()
+}
+
+/// Whether the control of this name and place is being typed into.
+pub fn is_open_at(ui: &Ui, rect: Rect, name: &str) -> bool {
+    is_open(ui, id_at(ui, rect, name))
+}
+
+pub(super) fn open(ui: &Ui, owner: Id, text: &str) {
+    ui.data_mut(|data| data.insert_temp(Id::NULL, Draft { owner, text: text.into(), fresh: true }));
+    ui.ctx().request_repaint();
+}
+
+pub(super) fn close(ui: &Ui, owner: Id) {
+    if is_open(ui, owner) {
+        ui.data_mut(|data| data.remove::<Draft>(Id::NULL));
+        ui.ctx().request_repaint();
+    }
+}
+
+/// Returns the text once Enter or a click elsewhere confirms it. Escape drops it.
+pub(super) fn edit_in_place(
+    ui: &mut Ui,
+    rect: Rect,
+    owner: Id,
+    name: &str,
+    kind: Type,
+) -> Option<String> {
+    let mut draft = draft(ui, owner)?;
+    let id = owner.with("draft");
+    if std::mem::take(&mut draft.fresh) {
+        let mut state = TextEditState::default();
+        let all = CCursorRange::two(CCursor::new(0), CCursor::new(draft.text.chars().count()));
+        state.cursor.set_char_range(Some(all));
+        state.store(ui.ctx(), id);
+        ui.memory_mut(|memory| memory.request_focus(id));
+    }
+    dial::well(ui.painter(), rect, Ink::of(ui), true);
+    let edit =
+        TextEdit::singleline(&mut draft.text).id(id).font(kind.font()).char_limit(MAX_NAME_CHARS);
+    let response =
+        place(ui, rect.shrink2(vec2(5.0, 0.0)), edit).accessible_name(format!("Type {name}"));
+    if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(Id::NULL, draft));
+        return None;
+    }
+    close(ui, owner);
+    (!ui.input(|input| input.key_pressed(Key::Escape))).then_some(draft.text)
+}
+
+fn place(ui: &mut Ui, rect: Rect, edit: TextEdit) -> Response {
+    let edit =
+        edit.frame(Frame::NONE).margin(0).align(Align2::LEFT_CENTER).desired_width(rect.width());
+    ui.place(rect, edit.min_size(rect.size()))
+}
+
+/// A name that a click lets the user type over. Returns a new one.
+pub fn name(ui: &mut Ui, rect: Rect, what: &str, name: &str, kind: Type) -> Option<String> {
+    let id = id_at(ui, rect, what);
+    if is_open(ui, id) {
+        let typed = spume_bank::one_line(edit_in_place(ui, rect, id, what, kind)?.trim());
+        return (!typed.is_empty() && typed != name).then_some(typed);
+    }
+    let response =
+        area(ui, rect, what, Role::Button, Sense::click()).on_hover_cursor(CursorIcon::Text);
+    let ink = Ink::of(ui);
+    if response.hovered() || response.has_focus() {
+        dial::well(ui.painter(), rect, ink, false);
+    }
+    let (words, colour) = if name.is_empty() { ("Unnamed", ink.dim) } else { (name, ink.text) };
+    paint::left(ui.painter(), rect.shrink2(vec2(5.0, 0.0)), words, kind, colour);
+    if with_help(response, "Click to rename").clicked() {
+        open(ui, id, name);
+    }
+    None
+}
+
+/// A field that is always there, with `name` as its hint.
+pub fn field(
+    ui: &mut Ui,
+    rect: Rect,
+    name: &str,
+    icon: Option<Icon>,
+    text: &mut String,
+) -> Response {
+    let (ink, id) = (Ink::of(ui), id_at(ui, rect, name));
+    dial::well(ui.painter(), rect, ink, ui.memory(|memory| memory.has_focus(id)));
+    let mut inside = rect.shrink2(vec2(7.0, 0.0));
+    if let Some(icon) = icon {
+        icon.paint(ui.painter(), pos2(inside.left() + 6.0, inside.center().y), ink.dim);
+        inside.min.x += 18.0;
+    }
+    if text.is_empty() {
+        paint::left(ui.painter(), inside, name, Type::Body, ink.dim);
+    }
+    place(ui, inside, TextEdit::singleline(text).id(id)).accessible_name(name)
+}
+
+pub fn entered(response: &Response) -> bool {
+    response.lost_focus() && response.ctx.input(|input| input.key_pressed(Key::Enter))
+}
+
+/// What was pasted in this frame outside any field, if it is `wanted` and nobody has taken it.
+pub fn take_pasted(ui: &Ui, wanted: impl Fn(&str) -> bool) -> Option<String> {
+    if ui.ctx().text_edit_focused() {
+        return None;
+    }
+    ui.input_mut(|input| {
+        let (index, text) =
+            input.events.iter().enumerate().find_map(|(index, event)| match event {
+                // The window's adapter sends a paste as typed text, which is never this long.
+                Event::Text(text) | Event::Paste(text)
+                    if text.chars().count() > 2 && wanted(text) =>
+                {
+                    Some((index, text.clone()))
+                }
+                _ => None,
+            })?;
+        input.events.remove(index);
+        Some(text)
+    })
+}

@@ -1,0 +1,10 @@
+//! The editors, used as a composer uses them: by their accessible names, with the engine running.
+
+mod composing;
+mod desk;
+mod game_banks;
+mod made;
+mod manners;
+mod reverb;
+#[cfg(target_os = "linux")]
+mod window;
