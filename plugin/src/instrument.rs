@@ -1,5 +1,6 @@
 //! The instrument, as hosts see it.
 
+use std::collections::VecDeque;
 use std::sync::{Arc, LazyLock};
 
 use nice_plug::prelude::*;
@@ -14,13 +15,18 @@ pub struct Spume {
     params: Arc<InstrumentParams>,
     engine: Instrument,
     notes: Notes,
+    /// The wrapper cuts a block where a parameter moves, and gives the earlier piece the notes that
+    /// the host listed before it on that frame. They wait, so that the parameter always comes first,
+    /// as it does when the frame begins a block.
+    waiting: VecDeque<NoteEvent<()>>,
 }
 
 impl Default for Spume {
     fn default() -> Self {
         let (engine, remote) = Instrument::new(PreparedBank::factory());
         let params = Arc::new(InstrumentParams::new(Arc::new(Shared::new(remote))));
-        Self { params, engine, notes: Notes::default() }
+        let waiting = VecDeque::with_capacity(Self::INPUT_EVENT_CAPACITY);
+        Self { params, engine, notes: Notes::default(), waiting }
     }
 }
 
@@ -36,6 +42,15 @@ impl Spume {
             if self.params.reverb.take_clear() {
                 self.engine.clear_reverb();
             }
+        }
+    }
+
+    fn handle(&mut self, event: NoteEvent<()>) {
+        if let NoteEvent::MidiProgramChange { channel, program, .. } = event {
+            self.params.follow_program_change(channel, program);
+            self.follow_params();
+        } else {
+            self.notes.translate(event, |event| self.engine.handle(event));
         }
     }
 }
@@ -89,6 +104,7 @@ impl Plugin for Spume {
         // First, so that a bounce starts at its settings and does not glide to them.
         self.follow_params();
         self.engine.reset();
+        self.waiting.clear();
     }
 
     fn process(
@@ -102,16 +118,18 @@ impl Plugin for Spume {
         };
         self.params.reverb.follow_tempo(context.transport());
         self.follow_params();
+        while let Some(event) = self.waiting.pop_front() {
+            self.handle(event);
+        }
         let mut done = 0;
         while let Some(event) = context.next_event() {
             let due = (event.timing() as usize).clamp(done, left.len());
             self.engine.process([&mut left[done..due], &mut right[done..due]]);
             done = due;
-            if let NoteEvent::MidiProgramChange { channel, program, .. } = event {
-                self.params.follow_program_change(channel, program);
-                self.follow_params();
+            if due == left.len() && self.waiting.len() < self.waiting.capacity() {
+                self.waiting.push_back(event);
             } else {
-                self.notes.translate(event, |event| self.engine.handle(event));
+                self.handle(event);
             }
         }
         self.engine.process([&mut left[done..], &mut right[done..]]);
