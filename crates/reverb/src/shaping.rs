@@ -80,7 +80,7 @@ impl Shaping {
         let damping = within(self.damping, Self::AMOUNTS, 0.0);
         let diffusion = within(self.diffusion, Self::AMOUNTS, 0.0);
         let decayed = |gain: f32, decay: f32| {
-            if decay == 1.0 { gain } else { gain.abs().powf(1.0 / decay).copysign(gain) }
+            if decay == 1.0 { gain } else { power(gain.abs(), 1.0 / decay).copysign(gain) }
         };
         let mut reshape = |register: Register, shape: &dyn Fn(f32) -> f32| {
             let gain = shape(registers.gain(register) as f32 / 32768.0);
@@ -90,7 +90,7 @@ impl Shaping {
         reshape(Register::VWall, &|gain| decayed(gain, decay));
         reshape(Register::VIir, &|gain| {
             if damping > 0.0 {
-                gain * MOST_DAMPED.powf(damping)
+                gain * power(MOST_DAMPED, damping)
             } else {
                 gain - (1.0 - gain) * damping
             }
@@ -103,6 +103,11 @@ impl Shaping {
             });
         }
     }
+}
+
+/// In double precision, since platforms differ in the last bit and a project must sound the same on all.
+pub(crate) fn power(base: f32, exponent: f32) -> f32 {
+    f64::from(base).powf(exponent.into()) as f32
 }
 
 pub(crate) fn within(value: f32, range: RangeInclusive<f32>, if_not_a_number: f32) -> f32 {

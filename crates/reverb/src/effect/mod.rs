@@ -12,7 +12,7 @@ mod wet_path;
 
 use crate::Settings;
 use crate::ramp::Ramp;
-use crate::shaping::within;
+use crate::shaping::{power, within};
 use fearless_simd::{Level, dispatch};
 use spume_resample::{CHIP_RATE, HOST_RATES};
 use std::ops::RangeInclusive;
@@ -49,7 +49,7 @@ impl Mix {
 
     /// The factor for a level. At 0 dB it is exactly 1.
     pub fn gain(decibels: f32) -> f32 {
-        (decibels * (std::f32::consts::LOG2_10 / 20.0)).exp2()
+        power(10.0, decibels / 20.0)
     }
 }
 
