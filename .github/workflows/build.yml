@@ -30,8 +30,6 @@ jobs:
       RUSTUP_TOOLCHAIN: "1.95"
       MACOSX_DEPLOYMENT_TARGET: "11.0"
     steps:
-      # Tests compare files with their exact bytes.
-      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
       - run: rustup toolchain install "$RUSTUP_TOOLCHAIN" --profile minimal --component clippy,rustfmt
       - if: matrix.platform == 'macos'

@@ -2,6 +2,8 @@
 //! banks. An allocation in a callback aborts it. It is a program of its own, since it weighs the
 //! process. `SPUME_STRESS_MINUTES=60` plays an hour, and `SPUME_STRESS_SEED` varies it.
 
+#[path = "clap/player.rs"]
+mod player;
 #[path = "clap/rig.rs"]
 mod rig;
 
@@ -9,10 +11,11 @@ use std::thread;
 use std::time::Duration;
 
 use fastrand::Rng;
+use player::Player;
 use rig::*;
 use spume_bank::{Bank, Content, Item, Sample};
 use spume_host::state::{state_of, stored};
-use spume_host::{Event, Note, Param, Plugin, Processor};
+use spume_host::{Plugin, Processor};
 
 const RATES_HZ: [u32; 7] = [22050, 32000, 44100, 48000, 88200, 96000, 192000];
 const MAX_FRAMES: usize = 2048;
@@ -38,81 +41,24 @@ fn big_bank(rng: &mut Rng) -> Bank {
     bank
 }
 
-/// Events that a host might send. It remembers what is held, as a player does.
-struct Player {
-    rng: Rng,
-    params: Vec<Param>,
-    held: Vec<Note>,
-}
-
-impl Player {
-    fn event(&mut self) -> Event {
-        let rng = &mut self.rng;
-        let (channel, data) = (rng.u8(..16), [rng.u8(..128), rng.u8(..128)]);
-        let midi = |status: u8, first| Event::Midi([status | channel, first, data[1]]);
-        let fresh = Note { channel: channel.into(), key: data[0].into(), id: rng.i32(-1..99) };
-        let old = rng.choice(0..self.held.len());
-        let note = old.map_or(fresh, |index| self.held[index]);
-        match rng.u8(..20) {
-            0..5 => {
-                // Half of them strike a key that is already down.
-                let note = if rng.bool() { note } else { fresh };
-                self.held.push(note);
-                Event::NoteOn(note, rng.f64())
-            }
-            5..10 => Event::NoteOff(old.map_or(fresh, |index| self.held.swap_remove(index))),
-            10 => midi(0xB0, data[0]),
-            11 | 12 => midi(0xB0, rng.choice([1, 6, 7, 10, 11, 64, 66, 91, 100, 101]).unwrap()),
-            13 => midi(rng.choice([0xA0, 0xC0, 0xD0, 0xE0]).unwrap(), data[0]),
-            14 => Event::Tuning(note, rng.f64() * 240.0 - 120.0),
-            15 => {
-                if rng.bool() {
-                    Event::Volume(note, rng.f64() * 4.0)
-                } else {
-                    Event::Choke(note)
-                }
-            }
-            _ => {
-                let Param { id, max, default, .. } = *rng.choice(&self.params).unwrap();
-                let anywhere = rng.f64() * max;
-                Event::Param {
-                    id,
-                    value: rng.choice([0.0, max, default, default, anywhere]).unwrap(),
-                }
-            }
+fn play(processor: &mut Processor, player: &mut Player, mut frames_left: usize, mut rng: Rng) {
+    while frames_left > 0 {
+        let most = rng.choice([4, 64, 300, MAX_FRAMES]).unwrap();
+        let frames = rng.usize(1..=most).min(frames_left);
+        let count = if rng.u16(..500) == 0 { 200 } else { rng.usize(..3) };
+        let mut times: Vec<usize> = (0..count).map(|_| rng.usize(..frames)).collect();
+        times.sort();
+        for channel in &mut processor.input {
+            channel[..frames].fill_with(|| rng.f32() * 2.0 - 1.0);
         }
-    }
-
-    fn play(&mut self, processor: &mut Processor, mut frames_left: usize) {
-        while frames_left > 0 {
-            let most = self.rng.choice([4, 64, 300, MAX_FRAMES]).unwrap();
-            let frames = self.rng.usize(1..=most).min(frames_left);
-            let count = if self.rng.u16(..500) == 0 { 200 } else { self.rng.usize(..3) };
-            let mut times: Vec<usize> = (0..count).map(|_| self.rng.usize(..frames)).collect();
-            times.sort();
-            for channel in &mut processor.input {
-                channel[..frames].fill_with(|| self.rng.f32() * 2.0 - 1.0);
-            }
-            processor.process(frames, times.into_iter().map(|time| (time, self.event()))).unwrap();
-            assert!(processor.output.iter().flat_map(|all| &all[..frames]).all(|x| x.is_finite()));
-            frames_left -= frames;
+        match rng.u16(..4000) {
+            0 => processor.reset(),
+            1..40 => processor.set_tempo(rng.f64() * 999.0),
+            _ => {}
         }
-    }
-
-    /// Lets go of every key and pedal, with everything turned up so that a stuck note is heard.
-    fn release(&mut self, plugin: &mut Plugin) -> Vec<(usize, Event)> {
-        let defaults =
-            self.params.iter().map(|param| Event::Param { id: param.id, value: param.default });
-        let mut events: Vec<Event> = defaults.collect();
-        events.extend(plugin.typed("Release", "-31").ok());
-        for channel in 0..16 {
-            let controllers = [(64, 0), (66, 0), (7, 127), (11, 127)];
-            events.extend(
-                controllers.map(|(number, value)| Event::Midi([0xB0 | channel, number, value])),
-            );
-        }
-        events.extend(self.held.drain(..).map(Event::NoteOff));
-        events.into_iter().map(|event| (0, event)).collect()
+        processor.process(frames, times.into_iter().map(|time| (time, player.event()))).unwrap();
+        assert!(processor.output.iter().flat_map(|all| &all[..frames]).all(|x| x.is_finite()));
+        frames_left -= frames;
     }
 }
 
@@ -120,9 +66,10 @@ impl Player {
 fn round(plugin: &mut Plugin, player: &mut Player, states: &[Vec<u8>], rng: &mut Rng) -> usize {
     let rate_hz = rng.choice(RATES_HZ).unwrap();
     let mut processor = plugin.activate(rate_hz, MAX_FRAMES).unwrap();
+    let (frames, audio_rng) = (ROUND_SECONDS * rate_hz as usize, rng.fork());
     let mut restores = 0;
     thread::scope(|scope| {
-        let audio = scope.spawn(|| player.play(&mut processor, ROUND_SECONDS * rate_hz as usize));
+        let audio = scope.spawn(|| play(&mut processor, player, frames, audio_rng));
         while !audio.is_finished() {
             let own = plugin.save().unwrap();
             plugin.load(rng.choice(states).filter(|_| rng.u8(..4) > 0).unwrap_or(&own)).unwrap();
@@ -151,11 +98,12 @@ fn random_playing_leaves_no_nan_no_stuck_note_and_no_more_memory() {
         let mut plugin = library().create(&name).unwrap();
         let mut json = plugin.saved_json().unwrap();
         let mut states = vec![state_of(&json)];
-        for bank in [stored(&sine_bank()), stored(&big_bank(&mut rng)), "damaged".into()] {
+        let banks = [sine_bank(), varied_bank(), big_bank(&mut rng)];
+        for bank in banks.iter().map(stored).chain(["damaged".into()]) {
             json["fields"]["bank"] = bank.into();
             states.push(state_of(&json));
         }
-        let mut player = Player { rng: rng.fork(), params: plugin.params().unwrap(), held: vec![] };
+        let mut player = Player::new(&mut plugin, rng.fork());
         let mut restores = 0;
         let mut weights = Vec::new();
         for _ in 0..rounds {

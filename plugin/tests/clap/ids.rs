@@ -8,12 +8,16 @@ use spume_plugin::{Spume, SpumeReverb};
 
 use crate::rig::library;
 
+/// These are stored as a place in a list.
+const CHOICES: [&str; 3] = ["reverb_mode", "reverb_model", "echo_sync"];
+
 fn lines<P: ClapPlugin + Vst3Plugin>() -> Vec<String> {
     let name = P::NAME;
     let class = P::VST3_CLASS_ID;
     let mut lines = vec![format!("{name}: CLAP {}, VST3 {}", P::CLAP_ID, class.escape_ascii())];
     let params = P::default().params();
-    let in_host = library().create(name).unwrap().params().unwrap();
+    let mut plugin = library().create(name).unwrap();
+    let in_host = plugin.params().unwrap();
     for ((id, param, _), hosted) in params.param_map().into_iter().zip(in_host) {
         #[expect(unsafe_code, reason = "the framework lists parameters only as pointers")]
         // SAFETY: `params` outlives them.
@@ -23,6 +27,11 @@ fn lines<P: ClapPlugin + Vst3Plugin>() -> Vec<String> {
             "{name}: {id} is {}, from {least:.2} by {middle:.2} to {most:.2}",
             hosted.id
         ));
+        if CHOICES.contains(&id.as_str()) {
+            let text = |index: u32| plugin.text(hosted.id, index.into()).unwrap();
+            let names = Vec::from_iter((0..=hosted.max as u32).map(text));
+            lines.push(format!("{name}: {id} counts {}", names.join(", ")));
+        }
     }
     lines
 }

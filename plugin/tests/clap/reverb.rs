@@ -19,14 +19,6 @@ fn wet_effect(typed: &[(&str, &str)]) -> Plugin {
     effect(&[&[("Dry", "off"), ("Wet", "0")], typed].concat())
 }
 
-/// Whole steps of 16 bits, different on each side.
-fn noise(frames: u32) -> Audio {
-    let at = |n: u32| {
-        f32::from((n.wrapping_mul(n).wrapping_mul(2_654_435_761) >> 16) as i16 / 4) / 32768.0
-    };
-    vec![(1..=frames).map(at).collect(), (frames..2 * frames).map(at).collect()]
-}
-
 fn through(
     plugin: &mut Plugin,
     rate_hz: u32,

@@ -3,13 +3,17 @@
 #![allow(dead_code, reason = "each test program uses a part")]
 
 use spume_bank::{Bank, Content, Item, Sample};
-use spume_host::{Event, Library, Plugin};
+use spume_host::{Audio, Event, Library, Plugin};
 
 /// What key 60 plays in program 0 of [`sine_bank`]. Program 1 is an octave higher.
 pub const SINE_HZ: f64 = 11025.0 / 28.0;
 
+/// `cargo xtask hosts` names the packaged file.
 pub fn library() -> Library {
-    Library::linked(&spume_plugin::clap_entry).unwrap()
+    match std::env::var_os("SPUME_CLAP") {
+        Some(path) => Library::open(path.as_ref()).unwrap(),
+        None => Library::linked(&spume_plugin::clap_entry).unwrap(),
+    }
 }
 
 pub fn instrument() -> Plugin {
@@ -37,6 +41,20 @@ pub fn sine_bank() -> Bank {
         bank.add_as_program(number, Item::new(name, Content::Sample(vec![sample]))).unwrap();
     }
     bank
+}
+
+/// It has modulation, sweeps, noise, streams and kits, on the keys from 48 to 71.
+pub fn varied_bank() -> Bank {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stored/0.1.0/late.spume");
+    spume_bank::native::read(&std::fs::read(path).unwrap()).unwrap()
+}
+
+/// Whole steps of 16 bits, different on each side.
+pub fn noise(frames: u32) -> Audio {
+    let at = |n: u32| {
+        f32::from((n.wrapping_mul(n).wrapping_mul(2_654_435_761) >> 16) as i16 / 4) / 32768.0
+    };
+    vec![(1..=frames).map(at).collect(), (frames..2 * frames).map(at).collect()]
 }
 
 pub fn on(key: u8) -> Event {
