@@ -12,6 +12,9 @@ from pathlib import Path
 import dawdreamer
 import numpy as np
 import pedalboard
+from numpy.typing import NDArray
+
+Samples = NDArray[np.float32]
 
 BUNDLED = Path(os.environ["SPUME_BUNDLED"])
 VST3 = BUNDLED / "Spume.vst3"
@@ -27,11 +30,11 @@ NO_REVERB = {"reverb_mode": {"i32": 0}}
 pedalboard._pedalboard.PARAMETER_NAME_REGEXES_TO_IGNORE.add(re.compile("MIDI Ch"))
 
 
-def spume(*arguments):
+def spume(*arguments: str | Path) -> None:
     subprocess.run([BUNDLED / "spume", *arguments], check=True)
 
 
-def sine_vag(folder):
+def sine_vag(folder: Path) -> Path:
     """A VAG of one looped block that holds one cycle."""
     nibbles = np.round(7 * np.sin(np.arange(28) / 28 * 2 * np.pi)).astype(int) & 15
     data = bytes(16) + bytes([0, 7, *(nibbles[::2] | nibbles[1::2] << 4)])
@@ -40,7 +43,12 @@ def sine_vag(folder):
     return path
 
 
-def preset(path, bank_source=None, params=None, class_id=INSTRUMENT_ID):
+def preset(
+    path: Path,
+    bank_source: Path | None = None,
+    params: dict | None = None,
+    class_id: bytes = INSTRUMENT_ID,
+) -> Path:
     """Writes a .vstpreset, with a bank made from any file that `spume` reads."""
     fields = {}
     if bank_source:
@@ -55,52 +63,55 @@ def preset(path, bank_source=None, params=None, class_id=INSTRUMENT_ID):
 
 
 class Pedalboard:
-    def __init__(self, rate_hz=44100, name="Spume"):
+    def __init__(self, rate_hz: int = 44100, name: str = "Spume") -> None:
         self.rate_hz = rate_hz
         self.plugin = pedalboard.load_plugin(str(VST3), plugin_name=name)
 
-    def load_preset(self, path):
+    def load_preset(self, path: Path) -> None:
         self.plugin.load_preset(str(path))
         # Only this makes it read the parameters again. It would put its stale values back.
         self.plugin.raw_state = self.plugin.raw_state
 
-    def play(self, key, seconds):
+    def play(self, key: int, seconds: float) -> Samples:
         """Holds a note for all of `seconds`, and gives (channels, frames)."""
         notes = [(bytes([0x90, key, 100]), 0.0)]
         return self.plugin(notes, duration=seconds, sample_rate=self.rate_hz, buffer_size=256)
 
-    def save(self, path):
+    def save(self, path: Path) -> None:
         path.write_bytes(self.plugin.raw_state)
 
-    def restore(self, path):
+    def restore(self, path: Path) -> None:
         self.plugin.raw_state = path.read_bytes()
 
 
 class DawDreamer:
     """It can load only the first plugin of a bundle."""
 
-    def __init__(self, rate_hz=44100):
+    def __init__(self, rate_hz: int = 44100) -> None:
         self.engine = dawdreamer.RenderEngine(rate_hz, 256)
         self.plugin = self.engine.make_plugin_processor("spume", str(VST3))
 
-    def load_preset(self, path):
+    def load_preset(self, path: Path) -> None:
         assert self.plugin.load_vst3_preset(str(path))
 
-    def play(self, key, seconds):
+    def play(self, key: int, seconds: float) -> Samples:
         self.plugin.clear_midi()
         self.plugin.add_midi_note(key, 100, 0.0, seconds)
         self.engine.load_graph([(self.plugin, [])])
         self.engine.render(seconds)
         return self.engine.get_audio()
 
-    def save(self, path):
+    def save(self, path: Path) -> None:
         self.plugin.save_state(str(path))
 
-    def restore(self, path):
+    def restore(self, path: Path) -> None:
         self.plugin.load_state(str(path))
 
 
-def cents_above(hz, samples, rate_hz):
+Host = type[Pedalboard] | type[DawDreamer]
+
+
+def cents_above(hz: float, samples: Samples, rate_hz: int) -> float:
     """How far a plain tone lies above `hz`, from its rising zero crossings."""
     rises = np.flatnonzero((samples[:-1] < 0) & (samples[1:] >= 0))
     times = rises + samples[rises] / (samples[rises] - samples[rises + 1])

@@ -1,27 +1,28 @@
 import numpy as np
 import pytest
+from pedalboard import VST3Plugin
 
-from rig import SHARED, Pedalboard
+from rig import SHARED, Pedalboard, Samples
 
 
-def effect(rate_hz, **typed):
+def effect(rate_hz: int, **typed: str) -> VST3Plugin:
     plugin = Pedalboard(rate_hz, "Spume Reverb").plugin
     for name, text in typed.items():
         type_into(plugin, name, text)
     return plugin
 
 
-def type_into(plugin, name, text):
+def type_into(plugin: VST3Plugin, name: str, text: str) -> None:
     # pedalboard's own attributes know only a thousand of a register's values.
     parameter = next(each for each in plugin._parameters if each.name == name)
     parameter.raw_value = parameter.get_raw_value_for_text(text)
 
 
-def noise(frames):
+def noise(frames: int) -> Samples:
     return np.random.default_rng(1).integers(-8000, 8000, (2, frames)).astype(np.float32) / 32768
 
 
-def test_hall_equals_the_model_of_the_chip(monkeypatch):
+def test_hall_equals_the_model_of_the_chip(monkeypatch: pytest.MonkeyPatch) -> None:
     monkeypatch.syspath_prepend(SHARED / "chip")
     monkeypatch.setattr("sys.dont_write_bytecode", True)
     import spu_model
@@ -40,7 +41,7 @@ def test_hall_equals_the_model_of_the_chip(monkeypatch):
 
 
 @pytest.mark.parametrize("channels", [1, 2])
-def test_the_dry_signal_nulls_at_48_khz(channels):
+def test_the_dry_signal_nulls_at_48_khz(channels: int) -> None:
     signal = noise(10000)[:channels] * np.float32(np.pi)
     plugin = effect(48000, Wet="Off")
     # The host takes the reported latency away.
@@ -48,8 +49,8 @@ def test_the_dry_signal_nulls_at_48_khz(channels):
     assert 0 < plugin.reported_latency_samples <= 0.0024 * 48000
 
 
-def test_automating_vwall_changes_the_tail():
-    def tail(wall):
+def test_automating_vwall_changes_the_tail() -> None:
+    def tail(wall: str) -> tuple[Samples, float]:
         plugin = effect(48000, Mode="Hall", Dry="Off", Wet="0 dB")
         early = plugin(np.pad(noise(2000), [(0, 0), (0, 10000)]), 48000, reset=False)
         type_into(plugin, "vWALL", wall)

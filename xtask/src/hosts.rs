@@ -1,5 +1,5 @@
 //! Unpacks the archive outside the checkout, and plays what it holds in other people's hosts:
-//! the demo in clack-host, and then the Python tests in `xtask/hosts`.
+//! the demo and the plugin's own tests in clack-host, and then the Python tests in `xtask/hosts`.
 
 use std::fs::File;
 use std::process::Command;
@@ -25,7 +25,12 @@ impl Hosts {
         let elsewhere = tempfile::tempdir()?;
         zip::ZipArchive::new(File::open(&archive)?)?.extract(&elsewhere)?;
         let unpacked = elsewhere.path().join(archive.file_stem().context("a nameless archive")?);
-        demo::play(&unpacked.join("Spume.clap"), &elsewhere.path().join("demo.wav"))?;
+        let clap = unpacked.join("Spume.clap");
+        demo::play(&clap, &elsewhere.path().join("demo.wav"))?;
+        run(Command::new(env!("CARGO"))
+            .env("SPUME_CLAP", clap)
+            .args(["test", "--quiet", "--workspace", "--test", "clap", "--"])
+            .args(["--include-ignored", "--skip", "editor::"]))?;
 
         let environment = crate::target_folder()?.join("hosts");
         let python =

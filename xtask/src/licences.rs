@@ -21,6 +21,10 @@ pub fn text(build: &Build) -> Result<String> {
          name and version. The notices that they carry follow the list.\n\n",
     );
     let mut holders_by_notice: BTreeMap<String, BTreeSet<String>> = BTreeMap::new();
+    writeln!(list, "The Rust standard library: MIT\n    The Rust Project Contributors")?;
+    for notice in standard_texts("MIT")? {
+        holders_by_notice.entry(notice).or_default().insert("The Rust standard library".into());
+    }
     for package in packages.iter().filter(|package| package.source.is_some()) {
         let name = format!("{} v{}", package.name, package.version);
         if !linked.contains(&name) {
