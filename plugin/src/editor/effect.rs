@@ -69,7 +69,7 @@ impl EffectView {
 
 impl View for EffectView {
     const NAME: &str = "Spume Reverb";
-    const SIZE: Vec2 = vec2(900.0, 480.0);
+    const SIZE: Vec2 = vec2(920.0, 520.0);
     const SMALLEST: Vec2 = vec2(820.0, 440.0);
 
     fn show(&mut self, ui: &mut Ui, mut rect: Rect, setter: &ParamSetter) {

@@ -1,6 +1,7 @@
-//! What the editor has to tell: errors and remarks, which stay until dismissed, and a line of status.
+//! What the editor has to tell: a line of status, and cards for errors and remarks. A card stays
+//! until it is dismissed, or the user has gone on to something that has news of its own.
 
-use egui::{Area, Frame, Id, Order, Rect, RichText, ScrollArea, Stroke, Ui, vec2};
+use egui::{Area, Event, Frame, Id, Order, Rect, RichText, ScrollArea, Stroke, Ui, vec2};
 
 use super::lane::Outcome;
 use super::look::theme::{self, AMBER, CORAL};
@@ -8,6 +9,7 @@ use super::look::{Icon, Type};
 use super::widgets::Button;
 
 const MOST_CARDS: usize = 3;
+const GLANCE_SECONDS: f64 = 0.8;
 
 #[derive(Default)]
 pub struct Notices {
@@ -15,9 +17,11 @@ pub struct Notices {
     status: String,
 }
 
-#[derive(PartialEq)]
 struct Card {
     is_error: bool,
+    /// The user has clicked or typed since there was time to notice it.
+    is_seen: bool,
+    shown_at: Option<f64>,
     title: String,
     lines: Vec<String>,
 }
@@ -25,13 +29,13 @@ struct Card {
 impl Notices {
     pub fn error(&mut self, title: &str, cause: impl ToString) {
         self.status.clear();
-        self.push(Card { is_error: true, title: title.into(), lines: vec![cause.to_string()] });
+        self.push(true, title, vec![cause.to_string()]);
     }
 
     /// What a job that worked has left out or changed, if anything.
     pub fn remarks(&mut self, title: &str, lines: Vec<String>) {
         if !lines.is_empty() {
-            self.push(Card { is_error: false, title: title.into(), lines });
+            self.push(false, title, lines);
         }
     }
 
@@ -42,15 +46,22 @@ impl Notices {
 
     pub fn set_status(&mut self, status: impl Into<String>) {
         self.status = status.into();
+        self.cards.retain(|card| !card.is_seen);
     }
 
     pub fn status(&self) -> &str {
         &self.status
     }
 
-    fn push(&mut self, card: Card) {
-        self.cards.retain(|shown| *shown != card);
-        self.cards.push(card);
+    fn push(&mut self, is_error: bool, title: &str, lines: Vec<String>) {
+        self.cards.retain(|card| !card.is_seen && (card.title != title || card.lines != lines));
+        self.cards.push(Card {
+            is_error,
+            is_seen: false,
+            shown_at: None,
+            title: title.into(),
+            lines,
+        });
         self.cards.drain(..self.cards.len().saturating_sub(MOST_CARDS));
     }
 
@@ -59,6 +70,20 @@ impl Notices {
         if self.cards.is_empty() {
             return;
         }
+        let acts = |event: &Event| {
+            matches!(
+                event,
+                Event::PointerButton { pressed: true, .. }
+                    | Event::Key { pressed: true, .. }
+                    | Event::Text(_)
+            )
+        };
+        if ui.input(|input| input.events.iter().any(acts)) {
+            let now = ui.input(|input| input.time);
+            for card in &mut self.cards {
+                card.is_seen |= card.shown_at.is_some_and(|then| now > then + GLANCE_SECONDS);
+            }
+        }
         let area = Area::new(Id::unique("notices"))
             .order(Order::Foreground)
             .pivot(egui::Align2::RIGHT_BOTTOM);
@@ -66,7 +91,8 @@ impl Notices {
             ui.ctx(),
             |ui| {
                 let tallest = (over.height() / self.cards.len() as f32 - 70.0).clamp(32.0, 170.0);
-                self.cards.retain(|card| {
+                self.cards.retain_mut(|card| {
+                    card.shown_at.get_or_insert(ui.input(|input| input.time));
                     !ui.push_id((&card.title, &card.lines), |ui| card.show(ui, tallest)).inner
                 });
             },
@@ -91,8 +117,10 @@ impl Card {
                 .min_scrolled_height(tallest)
                 .auto_shrink([false, true])
                 .show(ui, |ui| {
+                    ui.set_max_width(368.0);
                     for line in self.lines.iter().take(200) {
-                        ui.add(egui::Label::new(line).wrap());
+                        let bullet = if self.lines.len() > 1 { "•  " } else { "" };
+                        ui.add(egui::Label::new(format!("{bullet}{line}")).wrap());
                     }
                     if self.lines.len() > 200 {
                         ui.weak(format!("and {} more", self.lines.len() - 200));

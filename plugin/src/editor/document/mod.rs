@@ -167,7 +167,7 @@ impl Document {
         } else if let Some(worked) = notices.check(&format!("{} failed", work.label), outcome) {
             self.commit(&work.label, work.gesture, worked.bank);
             notices.set_status(format!("Done: {}", work.label));
-            notices.remarks(&work.label, worked.notes);
+            notices.remarks(&format!("{}: what was changed or left out", work.label), worked.notes);
             focus = worked.focus;
         }
         self.start_work();

@@ -16,6 +16,7 @@ use crate::editor::widgets::{self, Button, menu, text};
 
 /// No person dismisses a dialog this fast, so there was none.
 const NO_DIALOG: Duration = Duration::from_millis(250);
+const BUTTON_HEIGHT: f32 = ROW + 4.0;
 
 #[derive(Clone, Copy)]
 pub struct FileKind {
@@ -48,6 +49,8 @@ pub struct Picker {
     /// A file that would be replaced, until the user agrees.
     clash: Option<PathBuf>,
     warning: String,
+    /// The name is yet to be given the focus.
+    is_fresh: bool,
 }
 
 enum Answer {
@@ -76,6 +79,7 @@ impl Picker {
             answers,
             clash: None,
             warning: String::new(),
+            is_fresh: true,
         }
     }
 
@@ -95,15 +99,28 @@ impl Picker {
 
     /// Shows the picker in `slot`, if any, and empties the slot once it is answered or dismissed.
     pub fn run<T>(slot: &mut Option<(Self, T)>, ui: &Ui) -> Option<(PathBuf, T)> {
-        let (picker, _) = slot.as_mut()?;
+        Self::run_with(slot, ui, |_, _, _, _| None)
+    }
+
+    /// As [`Self::run`], with `more` buttons, which may answer and change the purpose.
+    pub fn run_with<T>(
+        slot: &mut Option<(Self, T)>,
+        ui: &Ui,
+        more: impl FnOnce(&mut Ui, Rect, &Folder, &mut T) -> Option<PathBuf>,
+    ) -> Option<(PathBuf, T)> {
+        let (picker, purpose) = slot.as_mut()?;
         let frame = Frame::popup(&ui.ctx().global_style()).inner_margin(14);
         let modal = Modal::new(Id::unique("picker"))
             .frame(frame)
             .backdrop_color(Color32::from_black_alpha(130));
-        let size = vec2(560.0, 440.0).min(ui.ctx().content_rect().size() - vec2(60.0, 60.0));
+        let size = vec2(620.0, 460.0).min(ui.ctx().content_rect().size() - vec2(60.0, 60.0));
         let shown = modal.show(ui.ctx(), |ui| {
             let (_, rect) = ui.allocate_space(size);
-            picker.show(ui, rect)
+            let between =
+                rect.with_min_y(rect.bottom() - BUTTON_HEIGHT).with_min_x(rect.left() + 128.0);
+            picker.show(ui, rect).or_else(|| {
+                more(ui, between.with_max_x(between.left() + 212.0), &picker.folder, purpose)
+            })
         });
         if shown.inner.is_none() && !shown.should_close() {
             return None;
@@ -121,7 +138,7 @@ impl Picker {
             Type::Title,
             ON_SCREEN.text,
         );
-        let buttons = rect.cut_bottom(ROW + 4.0, GAP);
+        let buttons = rect.cut_bottom(BUTTON_HEIGHT, GAP);
         if !self.warning.is_empty() {
             let mut line = rect.cut_bottom(ROW, 4.0);
             widgets::describe(ui, line, &self.warning, "");
@@ -131,6 +148,9 @@ impl Picker {
         let mut confirmed =
             self.name.is_some() && self.name_row(ui, rect.cut_bottom(ROW + 2.0, GAP));
 
+        if let Some(pasted) = text::take_pasted(ui, |_| true) {
+            self.folder.go_to(typed_path(&pasted));
+        }
         let before = self.folder.path().map(Path::to_owned);
         let choice = self.folder.follow().or(self.folder.show(
             ui,
@@ -178,6 +198,9 @@ impl Picker {
         );
         let name = self.name.get_or_insert_default();
         let field = text::field(ui, rect, "File name", None, name);
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.is_fresh) {
+            text::focus_all(ui, field.id, name);
+        }
         if kind.is_some()
             && self.kinds.iter().any(|kind| kind.extension == file::extension(Path::new(name)))
         {

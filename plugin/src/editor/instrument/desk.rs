@@ -142,10 +142,9 @@ impl Desk {
     fn follow_part(&mut self) {
         let (part, setting) = (self.part, self.setting(self.part));
         // A program that has no tones yet stays in view, though another sounds for it.
-        let moved = match self.followed.replace((part, setting)) {
-            Some(before) => before != (part, setting) && setting != self.program,
-            None => true,
-        };
+        let before = self.followed.replace((part, setting));
+        let moved =
+            before.is_none_or(|before| before != (part, setting) && setting != self.program);
         if !self.chosen && (moved || self.program().is_none()) {
             let sounding = self.remote().bank().program_for(part, setting);
             let known = sounding.filter(|number| self.bank().programs.contains_key(number));
@@ -156,6 +155,9 @@ impl Desk {
                 .next()
                 .copied());
             self.show_program(known.or(any).unwrap_or(setting));
+            if before.is_none() {
+                self.show_tone_at_key();
+            }
         }
         self.tone = self
             .tone
@@ -164,10 +166,14 @@ impl Desk {
 
     fn show_program(&mut self, number: u8) {
         if std::mem::replace(&mut self.program, number) != number {
-            self.tone =
-                self.program().and_then(|program| edits::tone_near(program, self.key)).unwrap_or(0);
-            self.changed = true;
+            self.show_tone_at_key();
         }
+    }
+
+    fn show_tone_at_key(&mut self) {
+        self.choose_tone(
+            self.program().and_then(|program| edits::tone_near(program, self.key)).unwrap_or(0),
+        );
     }
 
     pub fn choose_part(&mut self, part: u8) {
@@ -220,6 +226,7 @@ impl Desk {
     ) -> Option<T> {
         self.changed = true;
         let made = self.document.edit(label, change);
+        self.notices.set_status(format!("Done: {label}"));
         self.notices.check(&format!("{label} failed"), made)
     }
 

@@ -33,7 +33,7 @@ impl Header {
         let (mut ui, rest) = shell::title_bar(ui, bar, "");
         let (ui, mut rest) = (&mut ui, rest.band(HEIGHT));
         self.output(ui, &mut rest, desk, setter);
-        bank_name(ui, rest.cut_left((rest.width() - 338.0).min(300.0), 10.0), desk);
+        bank_name(ui, rest.cut_left((rest.width() - 338.0).min(260.0), 10.0), desk);
         files(ui, &mut rest, desk, browser);
         history(ui, rest, desk);
     }
@@ -63,24 +63,7 @@ impl Header {
 
 fn bank_name(ui: &mut Ui, mut rect: Rect, desk: &mut Desk) {
     ui.painter().rect_filled(rect, RADIUS, SCREEN);
-    let programs = &desk.bank().programs;
-    let next = programs
-        .range(desk.program..)
-        .map(|(number, _)| *number)
-        .find(|number| *number != desk.program);
-    let previous = programs.range(..desk.program).next_back().map(|(number, _)| *number);
-    for (icon, name, number) in
-        [(Icon::Right, "Next program", next), (Icon::Left, "Previous program", previous)]
-    {
-        if Button::icon(icon, name)
-            .flat()
-            .enabled(number.is_some())
-            .clicked(ui, rect.cut_right(24.0, 0.0))
-            && let Some(number) = number
-        {
-            desk.try_program(number);
-        }
-    }
+    rect.cut_right(2.0, 0.0);
     paint::right(ui.painter(), rect.cut_left(40.0, 2.0), "BANK", Type::Heading, ON_SCREEN.dim);
     if let Some(name) =
         text::name(ui, rect.band(22.0), "Bank name", &desk.bank().name, Type::Strong)

@@ -1,4 +1,4 @@
-//! The page for what holds for all parts: the host's parameters, and the bank's own fields.
+//! The page for what holds for all parts: the host's parameters, the bank's own fields and its RAM.
 
 use egui::{Rect, Ui};
 use nice_plug::prelude::ParamSetter;
@@ -12,8 +12,9 @@ use crate::editor::units;
 use crate::editor::widgets::param::{self, Control};
 use crate::editor::widgets::{self, Button, Number, Shape};
 
-pub fn show(ui: &mut Ui, rect: Rect, desk: &mut Desk, setter: &ParamSetter) {
-    let [upper, lower] = rect.rows(GAP);
+pub fn show(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, setter: &ParamSetter) {
+    let [upper, lower] = rect.cut_top((0.62 * rect.height()).clamp(216.0, 290.0), GAP).rows(GAP);
+    super::ram::map(ui, rect, desk);
     let ([level, tuning, voices], [envelope, bank]) = (upper.columns(GAP), lower.columns(GAP));
     let params = desk.params.clone();
 

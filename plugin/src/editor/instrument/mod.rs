@@ -10,6 +10,7 @@ mod modulation;
 mod parts;
 mod player;
 mod program;
+mod ram;
 mod sample;
 mod saving;
 mod tone;

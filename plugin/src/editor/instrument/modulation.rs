@@ -1,8 +1,8 @@
 //! The page for what the chip has beyond a VAB: pitch modulation by a second voice, and volume sweeps.
 
 use egui::{Rect, Ui, lerp, pos2, vec2};
-use spume_bank::{Bank, Modulator, Sound, Sweep, Tone};
-use spume_spu::{Adsr, Slope};
+use spume_bank::{Bank, Modulator, Sample, Sound, Sweep, Tone};
+use spume_spu::{Adsr, Slope, adpcm};
 
 use super::envelope::{self, EnvelopeCard};
 use super::tone;
@@ -28,7 +28,7 @@ pub fn show(
             "A stream plays through the CD input and takes no voice, so nothing can modulate it.",
         );
     }
-    let sides = rect.cut_bottom(0.4 * rect.height(), GAP).columns::<2>(GAP);
+    let sides = rect.cut_bottom((0.36 * rect.height()).min(180.0), GAP).columns::<2>(GAP);
     let [voice, shape] = rect.columns(GAP);
     modulator(ui, voice, bank, tone);
     let mut adsr = tone.modulator.map_or(Adsr::GATE, |modulator| modulator.adsr);
@@ -75,8 +75,10 @@ fn modulator(ui: &mut Ui, rect: Rect, bank: &Bank, tone: &mut Tone) {
         ) {
             (shown.sample, shown.tuning) = (sample, bank.samples[sample].tuning());
         }
-        let [root, fine, follow] = body.columns(0.0);
         let sample = &bank.samples[shown.sample];
+        let controls = body.cut_bottom((0.55 * body.height()).clamp(66.0, 90.0), 4.0);
+        waveform(&paint::screen(ui, body), body, sample);
+        let [root, fine, follow] = controls.columns(0.0);
         tone::tuning(ui, [root, fine], (sample.rate_hz, sample.tuning()), false, &mut shown.tuning);
         let help = "On, its pitch follows the note, as FM wants. Off, it always plays as middle C would, as vibrato wants.";
         shown.follows_key =
@@ -84,6 +86,19 @@ fn modulator(ui: &mut Ui, rect: Rect, bank: &Bank, tone: &mut Tone) {
                 .unwrap_or(shown.follows_key);
     });
     tone.modulator = tone.modulator.and(Some(shown));
+}
+
+fn waveform(ui: &Ui, rect: Rect, sample: &Sample) {
+    const BLOCKS: usize = 24;
+    let pcm = adpcm::decode(&sample.adpcm[..sample.adpcm.len().min(BLOCKS * adpcm::BLOCK_BYTES)]);
+    paint::rule_y(ui.painter(), rect.center().y, rect, GRID);
+    ui.painter().line(paint::trace(rect.shrink(5.0), &pcm), (1.2, TEAL));
+    widgets::describe(
+        ui,
+        rect,
+        "Modulator's waveform",
+        "The start of the sample that moves the pitch.",
+    );
 }
 
 fn sweep(ui: &mut Ui, rect: Rect, side: &str, sweep: &mut Option<Sweep>) {
@@ -142,6 +157,9 @@ fn sweep(ui: &mut Ui, rect: Rect, side: &str, sweep: &mut Option<Sweep>) {
             lerp(graph.bottom()..=graph.top(), *level),
         )
     };
+    if kind == 0 {
+        paint::placeholder(&screen, body, "Steady");
+    }
     let colour = TEAL.gamma_multiply(if kind > 0 { 1.0 } else { 0.4 });
     paint::filled_curve(
         screen.painter(),

@@ -19,7 +19,7 @@ impl Parts {
         let row = rect.shrink2(vec2(GAP, 0.0)).with_max_y(rect.bottom() - 7.0);
         let prepared = desk.remote().bank();
         for (part, light) in (0..).zip(&mut self.lights) {
-            let tile = row.column(part.into(), PARTS, 3.0);
+            let tile = row.column(part.into(), PARTS, 2.0);
             let number = prepared.program_for(part, desk.setting(part));
             let name = number
                 .map_or("Empty".into(), |number| super::program::title(prepared.bank(), number));
@@ -62,7 +62,7 @@ fn draw(ui: &Ui, tile: Rect, part: u8, name: &str, (selected, hovered): (bool, b
     };
     let painter = ui.painter();
     painter.rect(tile, RADIUS, fill, Stroke::new(1.0, edge), StrokeKind::Inside);
-    let [top, bottom] = tile.shrink2(vec2(5.0, 3.0)).rows(0.0);
+    let [top, bottom] = tile.shrink2(vec2(4.0, 3.0)).rows(0.0);
     paint::left(
         painter,
         top,
@@ -70,7 +70,7 @@ fn draw(ui: &Ui, tile: Rect, part: u8, name: &str, (selected, hovered): (bool, b
         Type::Strong,
         if selected { TEAL } else { ON_SCREEN.text },
     );
-    paint::lamp(painter, pos2(top.right() - 4.0, top.center().y), theme::part_colour(part), lit);
+    paint::lamp(painter, pos2(top.right() - 5.0, top.center().y), theme::part_colour(part), lit);
     paint::left(
         painter,
         bottom.with_max_x(tile.right() - 2.0),

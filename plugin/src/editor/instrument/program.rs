@@ -1,7 +1,7 @@
 //! The program's card: its own fields and its tones, over the zone map.
 
 use egui::{Rect, Ui, vec2};
-use spume_bank::{Bank, FIRST_KIT, Sound, Tone, Tuning};
+use spume_bank::{Bank, FIRST_KIT, Program, Sound, Tone, Tuning, counted};
 
 use super::desk::Desk;
 use super::zones::Zones;
@@ -14,6 +14,15 @@ pub fn title(bank: &Bank, number: u8) -> String {
     match bank.programs.get(&number) {
         Some(program) if !program.name.is_empty() => program.name.clone(),
         _ => format!("Program {number}"),
+    }
+}
+
+/// For the end of a program's row.
+pub fn contents(number: u8, program: &Program) -> String {
+    match program.tones.len() {
+        0 => "empty".into(),
+        _ if number >= FIRST_KIT => "kit".into(),
+        tones => counted(tones, "tone"),
     }
 }
 
@@ -31,9 +40,25 @@ pub fn show(ui: &mut Ui, rect: Rect, desk: &mut Desk, zones: &mut Zones) -> bool
         paint::card(ui, rect, if desk.program >= FIRST_KIT { "Drum kit" } else { "Program" });
     let wants_file =
         widgets::enabled(ui, desk.program().is_some(), |ui| tone_buttons(ui, &mut head, desk));
+    stepper(ui, head.cut_left(46.0, 4.0).translate(vec2(-4.0, 0.0)), desk);
     fields(ui, head, desk);
     zones.show(&paint::screen(ui, body), body, desk);
     wants_file
+}
+
+fn stepper(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
+    let numbers = || desk.bank().programs.keys().copied();
+    let steps = [
+        (Icon::Left, "Previous program", numbers().rfind(|number| *number < desk.program)),
+        (Icon::Right, "Next program", numbers().find(|number| *number > desk.program)),
+    ];
+    for ((icon, name, number), cell) in steps.into_iter().zip(rect.columns::<2>(2.0)) {
+        if Button::icon(icon, name).enabled(number.is_some()).clicked(ui, cell)
+            && let Some(number) = number
+        {
+            desk.try_program(number);
+        }
+    }
 }
 
 fn fields(ui: &mut Ui, mut head: Rect, desk: &mut Desk) {

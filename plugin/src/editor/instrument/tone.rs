@@ -142,7 +142,7 @@ pub fn tuning(
     if let Some(new) = number.show(ui, root, Shape::Knob) {
         tuning.centre = (i32::from(tuning.centre) + new - key).clamp(0, 255) as u8;
     }
-    let show = |cents: i32| format!("{cents:+} ct");
+    let show = |cents: i32| if cents == 0 { "0 ct".into() } else { format!("{cents:+} ct") };
     let number = Number::new("Fine tuning", cents, -49..=49)
         .label("Fine")
         .centred(0)

@@ -1,12 +1,29 @@
 //! Text and surfaces that many views draw.
 
-use egui::text::{LayoutJob, TextWrapping};
-use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, pos2, vec2};
+use std::f32::consts::TAU;
+use std::sync::Arc;
 
-use super::theme::{self, CARD, RADIUS, SCREEN};
+use egui::epaint::tessellator::path;
+use egui::text::{LayoutJob, TextWrapping};
+use egui::{
+    Align2, Color32, Galley, Mesh, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, Ui, Vec2, pos2,
+    vec2,
+};
+
+use super::theme::{self, CARD, CARD_EDGE, RADIUS, SCREEN};
 use super::{Cut, GAP, Ink, ROW, Type};
 
-/// One line inside `rect`, cut short with an ellipsis if need be. Returns where it lies.
+/// One line, cut short with an ellipsis if it is longer than `width`.
+pub fn line(painter: &Painter, text: &str, kind: Type, colour: Color32, width: f32) -> Arc<Galley> {
+    let mut job = LayoutJob::simple_singleline(text.into(), kind.font(), colour);
+    job.wrap = TextWrapping::truncate_at_width(width.max(0.0));
+    if let (Type::Heading | Type::Logo, Some(section)) = (kind, job.sections.first_mut()) {
+        section.format.extra_letter_spacing = 0.8;
+    }
+    painter.layout_job(job)
+}
+
+/// A [`line`] inside `rect`. Returns where it lies.
 pub fn text(
     painter: &Painter,
     rect: Rect,
@@ -15,12 +32,7 @@ pub fn text(
     kind: Type,
     colour: Color32,
 ) -> Rect {
-    let mut job = LayoutJob::simple_singleline(text.into(), kind.font(), colour);
-    job.wrap = TextWrapping::truncate_at_width(rect.width().max(0.0));
-    if let (Type::Heading | Type::Logo, Some(section)) = (kind, job.sections.first_mut()) {
-        section.format.extra_letter_spacing = 0.8;
-    }
-    let galley = painter.layout_job(job);
+    let galley = line(painter, text, kind, colour, rect.width());
     let place = align.align_size_within_rect(galley.size(), rect);
     painter.galley(place.min, galley, colour);
     place
@@ -56,16 +68,61 @@ pub fn text_width(ui: &Ui, words: &str, kind: Type) -> f32 {
     ui.painter().layout_no_wrap(words.into(), kind.font(), Color32::PLACEHOLDER).size().x.ceil()
 }
 
+/// A convex outline whose colour runs from `top` to `bottom`. Its edge is not smoothed, so give it a stroke.
+fn shaded(painter: &Painter, outline: &[Pos2], [top, bottom]: [Color32; 2]) {
+    let (mut mesh, bounds) = (Mesh::default(), Rect::from_points(outline));
+    for (index, point) in (0..).zip(outline) {
+        mesh.colored_vertex(
+            *point,
+            top.lerp_to_gamma(bottom, (point.y - bounds.top()) / bounds.height()),
+        );
+        if index > 1 {
+            mesh.add_triangle(0, index - 1, index);
+        }
+    }
+    painter.add(mesh);
+}
+
+/// A rounded rectangle that is lit from above, inside an `edge`.
+pub fn relief(painter: &Painter, rect: Rect, radius: f32, colours: [Color32; 2], edge: Color32) {
+    let mut outline = Vec::new();
+    path::rounded_rectangle(&mut outline, egui::epaint::RoundedRect::new(rect.shrink(0.5), radius));
+    shaded(painter, &outline, colours);
+    painter.rect_stroke(rect, radius, (1.0, edge), StrokeKind::Inside);
+}
+
+/// A disc that is lit from above.
+pub fn dome(painter: &Painter, centre: Pos2, radius: f32, colours: [Color32; 2]) {
+    let outline: [Pos2; 40] =
+        std::array::from_fn(|step| centre + radius * Vec2::angled(step as f32 * TAU / 40.0));
+    shaded(painter, &outline, colours);
+}
+
+/// A rectangle whose colour runs from top to bottom.
+pub fn wash(painter: &Painter, rect: Rect, colours: [Color32; 2]) {
+    shaded(
+        painter,
+        &[rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom()],
+        colours,
+    );
+}
+
+/// For the case and its screens, which stay solid where the controls on them are faded.
+pub fn solid(ui: &Ui) -> Painter {
+    ui.ctx().layer_painter(ui.layer_id()).with_clip_rect(ui.clip_rect())
+}
+
 /// A raised part of the case.
 pub fn plate(ui: &Ui, rect: Rect) {
-    ui.painter().rect_filled(rect.translate(vec2(0.0, 1.0)), 6.0, Color32::from_black_alpha(40));
-    ui.painter().rect(
-        rect,
-        6.0,
-        CARD,
-        Stroke::new(1.0, Color32::from_white_alpha(70)),
-        StrokeKind::Inside,
-    );
+    let painter = solid(ui);
+    for (drop, alpha) in [(2.0, 16), (1.0, 44)] {
+        painter.rect_filled(
+            rect.translate(vec2(0.0, drop)).expand(drop - 1.0),
+            7.0,
+            Color32::from_black_alpha(alpha),
+        );
+    }
+    relief(&painter, rect, 6.0, CARD, CARD_EDGE);
 }
 
 /// A plate with a title. Returns the rest of the title's row, and the room below it.
@@ -86,7 +143,9 @@ pub fn card(ui: &Ui, rect: Rect, title: &str) -> (Rect, Rect) {
 
 /// A dark display. Returns a `Ui` that is clipped to it.
 pub fn screen(ui: &mut Ui, rect: Rect) -> Ui {
-    ui.painter().rect_filled(rect, RADIUS, SCREEN);
+    let painter = solid(ui);
+    painter.rect_filled(rect.translate(vec2(0.0, 1.0)), RADIUS, Color32::from_white_alpha(90));
+    painter.rect_filled(rect, RADIUS, SCREEN);
     let mut inside = theme::on_screen(ui, rect);
     inside.shrink_clip_rect(rect);
     inside
@@ -119,6 +178,7 @@ pub fn filled_curve(painter: &Painter, points: Vec<Pos2>, floor: f32, top: f32, 
 
 /// Diagonal lines, so that a marked span does not rely on colour.
 pub fn hatch(painter: &Painter, rect: Rect, colour: Color32) {
+    let rect = rect.intersect(painter.clip_rect());
     let painter = painter.with_clip_rect(rect);
     for step in 0..((rect.width() + rect.height()) / 6.0) as usize {
         let x = rect.left() + 6.0 * step as f32;
@@ -132,5 +192,21 @@ pub fn hatch(painter: &Painter, rect: Rect, colour: Color32) {
 /// A light: filled and glowing when `lit` is 1, a dark socket when it is 0.
 pub fn lamp(painter: &Painter, centre: Pos2, colour: Color32, lit: f32) {
     painter.circle_filled(centre, 6.0, colour.gamma_multiply(0.25 * lit));
-    painter.circle_filled(centre, 3.0, Color32::from_gray(84).lerp_to_gamma(colour, lit));
+    painter.circle_filled(
+        centre,
+        3.0,
+        Color32::from_gray(48).lerp_to_gamma(colour, 0.25 + 0.75 * lit),
+    );
+}
+
+/// A point for each sample, scaled so that they fill `graph`.
+pub fn trace(graph: Rect, pcm: &[i16]) -> Vec<Pos2> {
+    let peak = f32::from(pcm.iter().map(|value| value.unsigned_abs()).max().unwrap_or(0).max(256));
+    let point = |(frame, value): (usize, &i16)| {
+        pos2(
+            egui::lerp(graph.x_range(), frame as f32 / (pcm.len() - 1).max(1) as f32),
+            graph.center().y - f32::from(*value) / peak * graph.height() / 2.0,
+        )
+    };
+    pcm.iter().enumerate().map(point).collect()
 }

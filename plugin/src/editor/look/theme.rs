@@ -11,8 +11,10 @@ const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb((hex >> 16) as u8, (hex >> 8) as u8, hex as u8)
 }
 
-pub const CASE: Color32 = rgb(0xB9B8B5);
-pub const CARD: Color32 = rgb(0xD8D7D3);
+/// At the top and at the bottom.
+pub const CASE: [Color32; 2] = [rgb(0xBCBBB8), rgb(0xAEADAB)];
+pub const CARD: [Color32; 2] = [rgb(0xE0DFDB), rgb(0xD2D1CD)];
+pub const CARD_EDGE: Color32 = rgb(0xE9E8E5);
 pub const BAR: Color32 = rgb(0x2A2C32);
 pub const SCREEN: Color32 = rgb(0x181A1F);
 pub const GRID: Color32 = rgb(0x2B2F38);
@@ -58,7 +60,7 @@ pub struct Ink {
 
 pub const ON_CASE: Ink = Ink {
     text: rgb(0x1E2025),
-    dim: rgb(0x585A60),
+    dim: rgb(0x4E5056),
     line: rgb(0xACABA7),
     button: rgb(0xEAE9E6),
     hover: rgb(0xF8F7F5),
@@ -66,6 +68,8 @@ pub const ON_CASE: Ink = Ink {
     accent: rgb(0x087F6C),
     on_accent: rgb(0xFFFFFF),
 };
+
+const ON_REVERB_CASE: Ink = Ink { accent: rgb(0x2F62C4), ..ON_CASE };
 
 pub const ON_SCREEN: Ink = Ink {
     text: rgb(0xE6E7EA),
@@ -80,7 +84,8 @@ pub const ON_SCREEN: Ink = Ink {
 
 impl Ink {
     pub fn of(ui: &Ui) -> &'static Self {
-        if ui.visuals().dark_mode { &ON_SCREEN } else { &ON_CASE }
+        let is_its = |ink: &&Self| ink.accent == ui.visuals().text_cursor.stroke.color;
+        [&ON_CASE, &ON_REVERB_CASE].into_iter().find(is_its).unwrap_or(&ON_SCREEN)
     }
 }
 
@@ -117,6 +122,13 @@ impl Type {
 pub static SCREEN_STYLE: LazyLock<Arc<Style>> =
     LazyLock::new(|| style(Visuals::dark(), &ON_SCREEN));
 static CASE_STYLE: LazyLock<Arc<Style>> = LazyLock::new(|| style(Visuals::light(), &ON_CASE));
+static REVERB_STYLE: LazyLock<Arc<Style>> =
+    LazyLock::new(|| style(Visuals::light(), &ON_REVERB_CASE));
+
+/// For the reverb's controls, which have its colour.
+pub fn on_reverb_case(ui: &mut Ui, rect: Rect) -> Ui {
+    ui.new_child(UiBuilder::new().max_rect(rect).style(REVERB_STYLE.clone()))
+}
 
 /// For controls that lie on a dark surface.
 pub fn on_screen(ui: &mut Ui, rect: Rect) -> Ui {

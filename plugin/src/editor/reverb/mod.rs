@@ -10,7 +10,7 @@ use nice_plug_egui::RepaintNotifier;
 use spume_reverb::{Echo, MODELS, Mode, Preset, Settings, model_name};
 
 use super::files::Preferences;
-use super::look::{Cut, GAP, Icon, ROW, paint};
+use super::look::{Cut, GAP, Icon, ROW, paint, theme};
 use super::notices::Notices;
 use super::widgets::param::{self, Control};
 use super::widgets::{self, Button, Shape};
@@ -19,9 +19,10 @@ use presets::Presets;
 use registers::RegisterTable;
 use tail::Tail;
 
-const KNOBS_HEIGHT: f32 = 112.0;
+/// Of the tail or the register table, and all that lies above it.
+const LOWEST_PLATE: f32 = 230.0;
 /// Beside the register table, a narrower plot is left out.
-const NARROWEST_PLOT: f32 = 150.0;
+const NARROWEST_PLOT: f32 = 120.0;
 
 /// What differs between the two plugins.
 pub trait Owner {
@@ -69,7 +70,12 @@ impl ReverbPanel {
         notices: &mut Notices,
     ) {
         let (params, settings) = (owner.reverb(), owner.reverb().settings());
-        knobs(ui, rect.cut_bottom(KNOBS_HEIGHT, GAP), owner, &settings, setter);
+        let ui = &mut theme::on_reverb_case(ui, rect);
+        let knobs_height = (0.29 * rect.height()).clamp(112.0, 140.0);
+        // In a low window the register table takes the knobs' place.
+        if !self.table_is_shown || rect.height() - knobs_height - GAP >= LOWEST_PLATE {
+            knobs(ui, rect.cut_bottom(knobs_height, GAP), owner, &settings, setter);
+        }
 
         paint::plate(ui, rect);
         let mut rect = rect.shrink(GAP);

@@ -14,7 +14,7 @@ use crate::editor::widgets::param::Control;
 use crate::editor::widgets::{Button, Shape, menu, text};
 use crate::params::ReverbParams;
 
-pub const WIDTH: f32 = 680.0;
+pub const WIDTH: f32 = 700.0;
 const COLUMNS: usize = 4;
 const ROWS: usize = 9;
 const CANNOT_PASTE: &str = "The registers were not pasted";
@@ -83,6 +83,9 @@ impl RegisterTable {
         let settings = params.settings();
         let mut grid = rect.shrink2(vec2(6.0, 5.0));
         self.tools(ui, grid.cut_top(18.0, 3.0), params, setter, notices);
+        for row in grid.rows::<ROWS>(0.0).into_iter().step_by(2) {
+            ui.painter().rect_filled(row, 2.0, egui::Color32::from_white_alpha(7));
+        }
         for column in 1..COLUMNS {
             paint::rule_x(ui.painter(), grid.column(column, COLUMNS, 6.0).left() - 3.0, grid, GRID);
         }
@@ -201,7 +204,7 @@ fn purpose(register: Register) -> &'static str {
 
 impl Cell<'_> {
     fn show(&self, ui: &mut Ui, mut rect: Rect, setter: &ParamSetter) {
-        self.moved.paint(ui, rect.cut_left(10.0, 2.0));
+        self.moved.paint(ui, rect.cut_left(10.0, 0.0));
         let colour = if matches!(self.moved, Moved::ByHand) { AMBER } else { ON_SCREEN.dim };
         paint::left(ui.painter(), rect.cut_left(56.0, 0.0), self.param.name(), Type::Tiny, colour);
         Control::new(self.param, "", &self.help).show(ui, rect, Shape::Cell, setter);
@@ -211,7 +214,7 @@ impl Cell<'_> {
                 rect.shrink2(vec2(3.0, 0.0)),
                 &self.meaning,
                 Type::Tiny,
-                ON_SCREEN.dim,
+                BLUE.lerp_to_gamma(ON_SCREEN.dim, 0.4),
             );
         }
     }

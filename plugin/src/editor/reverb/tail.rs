@@ -12,7 +12,7 @@ use crate::editor::{units, widgets};
 
 const RANGE_DB: f32 = 66.0;
 /// The plot's length steps through these, so that a longer tail looks longer.
-const SPANS_SECONDS: [f32; 6] = [0.5, 1.0, 2.0, 4.0, 8.0, 20.0];
+const SPANS_SECONDS: [f32; 9] = [0.4, 0.8, 1.2, 2.0, 2.8, 4.0, 6.0, 10.0, 20.0];
 
 pub struct Tail {
     plots: Lane<TailPlot>,
@@ -51,13 +51,24 @@ impl Tail {
         let painter = ui.painter();
         let mut graph = rect.shrink2(vec2(10.0, 6.0));
         let axis = graph.cut_bottom(13.0, 2.0);
+        let is_wide = graph.width() > 300.0;
+        let mut corner =
+            if is_wide { graph.shrink2(vec2(6.0, 2.0)) } else { graph.cut_top(34.0, 4.0) };
+        if is_wide {
+            let sides = graph.cut_left(10.0, 2.0).rows::<2>(0.0);
+            for (side, place) in ["L", "R"].into_iter().zip(sides) {
+                paint::left(painter, place, side, Type::Tiny, ON_SCREEN.dim);
+            }
+        }
         let length = plot
             .decay_seconds
             .map_or(plot.peaks.len() as f32 * TailPlot::POINT_SECONDS, |decay| 1.1 * decay);
-        let span =
-            SPANS_SECONDS.into_iter().find(|span| *span >= length).unwrap_or(SPANS_SECONDS[5]);
+        let span = SPANS_SECONDS
+            .into_iter()
+            .find(|span| *span >= length)
+            .unwrap_or(SPANS_SECONDS[SPANS_SECONDS.len() - 1]);
         let x = |seconds: f32| lerp(graph.x_range(), seconds / span);
-        let marks = if graph.width() > 300.0 { 4 } else { 2 };
+        let marks = if is_wide { 4 } else { 1 };
         for mark in 0..=marks {
             let seconds = span * mark as f32 / marks as f32;
             paint::rule_x(painter, x(seconds), graph, GRID);
@@ -65,12 +76,28 @@ impl Tail {
             painter.text(
                 pos2(x(seconds), axis.center().y),
                 align,
-                format!("{seconds} s"),
+                format!("{} s", (10.0 * seconds).round() / 10.0),
                 Type::Tiny.font(),
                 ON_SCREEN.dim,
             );
         }
-        paint::rule_y(painter, graph.center().y, graph, GRID);
+        for down_db in [20.0, 40.0, RANGE_DB] {
+            for side in [-1.0, 1.0] {
+                let y = graph.center().y
+                    + side * (1.0 - down_db / RANGE_DB) * (graph.height() / 2.0 - 2.0);
+                paint::rule_y(painter, y, graph, GRID);
+                if is_wide && side > 0.0 && down_db < RANGE_DB {
+                    let at = pos2(graph.right() - 4.0, y - 1.0);
+                    painter.text(
+                        at,
+                        Align2::RIGHT_BOTTOM,
+                        format!("-{down_db} dB"),
+                        Type::Tiny.font(),
+                        ON_SCREEN.dim,
+                    );
+                }
+            }
+        }
         painter.add(bars(plot, graph, span));
 
         if let Some(seconds) = plot.decay_seconds.filter(|seconds| *seconds < span) {
@@ -78,7 +105,6 @@ impl Tail {
                 .map(|side| pos2(x(seconds), graph.center().y + side * graph.height()));
             painter.extend(Shape::dashed_line(&ends, Stroke::new(1.0, ON_SCREEN.text), 3.0, 3.0));
         }
-        let mut corner = graph.shrink2(vec2(6.0, 2.0));
         let line = corner.cut_top(20.0, 0.0);
         let time = paint::right(painter, line, &decay, Type::Title, ON_SCREEN.text);
         paint::right(

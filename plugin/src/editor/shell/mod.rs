@@ -66,7 +66,7 @@ impl Shell {
 
         let screen = ctx.content_rect();
         let rect = Rect::from_min_size(screen.min, screen.size().round().max(V::SMALLEST));
-        ui.painter().rect_filled(rect.expand(1.0), 0.0, theme::CASE);
+        paint::wash(ui.painter(), rect.expand(1.0), theme::CASE);
         let mut case = theme::on_case(ui, rect);
         if let Some(fault) = &self.fault {
             if fault_page(&mut case, rect, fault) {
@@ -118,7 +118,11 @@ fn resize_corner(ui: &Ui, screen: Rect, smallest: Vec2) {
 
 /// The dark bar along the top, with the plugin's name and the window's menu. Returns the room between.
 pub fn title_bar(ui: &mut Ui, bar: Rect, kind: &str) -> (Ui, Rect) {
-    ui.painter().rect_filled(bar, 0.0, theme::BAR);
+    paint::wash(
+        ui.painter(),
+        bar,
+        [theme::BAR.lerp_to_gamma(theme::ON_SCREEN.button, 0.5), theme::BAR],
+    );
     let mut ui = theme::on_screen(ui, bar);
     let mut rest = bar.shrink2(vec2(12.0, 0.0));
     // Four bubbles of foam, in the four accents.

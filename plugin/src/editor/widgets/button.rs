@@ -96,14 +96,18 @@ impl<'a> Button<'a> {
         };
         if !self.flat || lit || response.hovered() {
             let pressed = if response.is_pointer_button_down_on() { 0.15 } else { 0.0 };
-            let edge =
-                Stroke::new(1.0, if lit || ui.visuals().dark_mode { face } else { ink.line });
-            painter.rect(
+            let face = face.lerp_to_gamma(Color32::BLACK, pressed);
+            let (gloss, edge) = match (lit, ui.visuals().dark_mode) {
+                (true, _) => (0.1, face),
+                (false, true) => (0.04, ink.hover),
+                (false, false) => (0.6, ink.line),
+            };
+            paint::relief(
+                painter,
                 rect,
                 RADIUS,
-                face.lerp_to_gamma(Color32::BLACK, pressed),
+                [face.lerp_to_gamma(Color32::WHITE, gloss), face],
                 edge,
-                StrokeKind::Inside,
             );
         }
         let kind = if lit { Type::Strong } else { Type::Body };

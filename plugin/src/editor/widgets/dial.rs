@@ -10,7 +10,7 @@ use crate::editor::look::{Cut, Ink, ROW, Type, paint};
 
 const LABEL_HEIGHT: f32 = 14.0;
 const READOUT_HEIGHT: f32 = 16.0;
-const LARGEST_DIAL: f32 = 52.0;
+const LARGEST_DIAL: f32 = 60.0;
 
 /// The label, the dial and the readout, centred in `rect`.
 fn knob_parts(rect: Rect) -> [Rect; 3] {
@@ -41,7 +41,7 @@ pub fn paint(ui: &Ui, rect: Rect, shape: Shape, value: &Value, hot: bool, typing
                 Type::Label,
                 ink.dim,
             );
-            knob(painter, dial, ink, value, hot);
+            knob(ui, dial, value, hot);
             paint::centred(painter, readout.expand2(vec2(3.0, 0.0)), text, Type::Label, ink.text);
         }
         Shape::Field => {
@@ -78,7 +78,8 @@ pub fn well(painter: &Painter, rect: Rect, ink: &Ink, hot: bool) {
     painter.rect(rect, RADIUS, ink.well, Stroke::new(1.0, edge), StrokeKind::Inside);
 }
 
-fn knob(painter: &Painter, rect: Rect, ink: &Ink, value: &Value, hot: bool) {
+fn knob(ui: &Ui, rect: Rect, value: &Value, hot: bool) {
+    let (ink, painter) = (Ink::of(ui), ui.painter());
     let (centre, radius) = (rect.center(), rect.size().min_elem() / 2.0 - 2.0);
     let towards = |position: f32| Vec2::angled(PI * (0.75 + 1.5 * position));
     let arc = |from: f32, to: f32, colour: Color32| {
@@ -87,7 +88,7 @@ fn knob(painter: &Painter, rect: Rect, ink: &Ink, value: &Value, hot: bool) {
             |piece: usize| centre + radius * towards(from + (to - from) * piece as f32 / pieces);
         painter.line(
             (0..=pieces as usize).map(point).collect::<Vec<Pos2>>(),
-            Stroke::new(2.5, colour),
+            Stroke::new(3.0, colour),
         );
     };
     let (position, origin) = (value.position as f32, value.origin as f32);
@@ -96,12 +97,31 @@ fn knob(painter: &Painter, rect: Rect, ink: &Ink, value: &Value, hot: bool) {
         arc(origin, position, ink.accent);
     }
 
-    let cap = radius - 4.5;
-    painter.circle_filled(centre + vec2(0.0, 1.5), cap + 0.5, Color32::from_black_alpha(55));
-    painter.circle_filled(centre, cap, Color32::from_rgb(0x2C, 0x2E, 0x34));
-    let top =
-        if hot { Color32::from_rgb(0x55, 0x59, 0x63) } else { Color32::from_rgb(0x43, 0x46, 0x4E) };
-    painter.circle_filled(centre - vec2(0.0, 0.5), cap - 2.0, top);
-    let pointer = [0.3 * cap, cap - 2.0].map(|distance| centre + distance * towards(position));
-    painter.line_segment(pointer, Stroke::new(2.0, Color32::from_gray(245)));
+    if origin > 0.0 {
+        painter.line_segment(
+            [-1.5, 1.5].map(|out| centre + (radius + out) * towards(origin)),
+            (1.5, ink.accent),
+        );
+    }
+
+    // A faded cap would show its own shadow through itself, so one that is off is grey.
+    let (solid, cap) = (paint::solid(ui), radius - 5.0);
+    let tint = |grey: u8| {
+        let grey = grey + if hot { 14 } else { 0 };
+        let colour = Color32::from_rgb(grey, grey + 3, grey + 10);
+        colour.lerp_to_gamma(ink.well, if ui.is_enabled() { 0.0 } else { 0.78 })
+    };
+    for (drop, alpha) in [(3.0, 26), (1.5, 60)] {
+        painter.circle_filled(
+            centre + vec2(0.0, drop),
+            cap + 0.3 * drop,
+            Color32::from_black_alpha(alpha),
+        );
+    }
+    paint::dome(&solid, centre, cap, [tint(112), tint(24)]);
+    solid.circle_stroke(centre, cap - 0.5, (1.2, tint(28)));
+    paint::dome(&solid, centre, 0.8 * cap, [tint(58), tint(74)]);
+    solid.circle_stroke(centre, 0.8 * cap - 0.5, (1.0, tint(66)));
+    let pointer = [0.3 * cap, cap - 1.5].map(|distance| centre + distance * towards(position));
+    solid.line_segment(pointer, Stroke::new(2.0, Color32::from_gray(245)));
 }

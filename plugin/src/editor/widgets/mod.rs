@@ -1,5 +1,6 @@
 //! Controls. Each is given its rectangle, and a name that is also its accessible name.
 
+mod axis;
 mod button;
 mod dial;
 pub mod list;
@@ -12,6 +13,7 @@ mod value;
 
 use egui::{Id, Pos2, Rect, Response, Role, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo};
 
+pub use axis::Axis;
 pub use button::{Button, segments, switch, tabs};
 pub use meter::{Flash, LevelMeter, gauge, progress_bar, warning_light};
 pub use number::Number;

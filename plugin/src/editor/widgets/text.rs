@@ -56,11 +56,7 @@ pub(super) fn edit_in_place(
     let mut draft = draft(ui, owner)?;
     let id = owner.with("draft");
     if std::mem::take(&mut draft.fresh) {
-        let mut state = TextEditState::default();
-        let all = CCursorRange::two(CCursor::new(0), CCursor::new(draft.text.chars().count()));
-        state.cursor.set_char_range(Some(all));
-        state.store(ui.ctx(), id);
-        ui.memory_mut(|memory| memory.request_focus(id));
+        focus_all(ui, id, &draft.text);
     }
     dial::well(ui.painter(), rect, Ink::of(ui), true);
     let edit =
@@ -73,6 +69,15 @@ pub(super) fn edit_in_place(
     }
     close(ui, owner);
     (!ui.input(|input| input.key_pressed(Key::Escape))).then_some(draft.text)
+}
+
+/// Gives a field the focus, with all of its text selected.
+pub fn focus_all(ui: &Ui, id: Id, text: &str) {
+    let mut state = TextEditState::default();
+    let all = CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()));
+    state.cursor.set_char_range(Some(all));
+    state.store(ui.ctx(), id);
+    ui.memory_mut(|memory| memory.request_focus(id));
 }
 
 fn place(ui: &mut Ui, rect: Rect, edit: TextEdit) -> Response {
@@ -111,7 +116,8 @@ pub fn field(
     text: &mut String,
 ) -> Response {
     let (ink, id) = (Ink::of(ui), id_at(ui, rect, name));
-    dial::well(ui.painter(), rect, ink, ui.memory(|memory| memory.has_focus(id)));
+    let focused = ui.memory(|memory| memory.has_focus(id));
+    dial::well(ui.painter(), rect, ink, focused);
     let mut inside = rect.shrink2(vec2(7.0, 0.0));
     if let Some(icon) = icon {
         icon.paint(ui.painter(), pos2(inside.left() + 6.0, inside.center().y), ink.dim);
@@ -120,7 +126,25 @@ pub fn field(
     if text.is_empty() {
         paint::left(ui.painter(), inside, name, Type::Body, ink.dim);
     }
-    place(ui, inside, TextEdit::singleline(text).id(id)).accessible_name(name)
+    // The end of a path says the most.
+    let shows_end = !focused && paint::text_width(ui, text, Type::Body) > inside.width();
+    if shows_end {
+        let dots = paint::left(ui.painter(), inside, "…", Type::Body, ink.dim);
+        let painter = ui.painter().with_clip_rect(inside.with_min_x(dots.right()));
+        painter.text(
+            inside.right_center(),
+            Align2::RIGHT_CENTER,
+            &*text,
+            Type::Body.font(),
+            ink.text,
+        );
+    }
+    let colour = if shows_end { egui::Color32::TRANSPARENT } else { ink.text };
+    let response = place(ui, inside, TextEdit::singleline(text).id(id).text_color(colour));
+    if response.gained_focus() {
+        focus_all(ui, id, text);
+    }
+    response.accessible_name(name)
 }
 
 pub fn entered(response: &Response) -> bool {

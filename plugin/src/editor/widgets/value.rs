@@ -1,7 +1,9 @@
 //! How every value is changed: drag, Shift for fine, wheel, double-click to reset, click to type.
 
 use egui::accesskit::Action;
-use egui::{CursorIcon, Event, EventFilter, Id, Key, Rect, Response, Sense, Ui, WidgetInfo};
+use egui::{
+    CursorIcon, Event, EventFilter, Id, Key, MouseWheelUnit, Rect, Response, Sense, Ui, WidgetInfo,
+};
 
 use super::{dial, focus_ring, id_at, text};
 use crate::editor::look::{Ink, Type};
@@ -11,6 +13,7 @@ const TRAVEL_POINTS: f64 = 220.0;
 /// A short range crosses sooner, at this much a step.
 const STEP_POINTS: f64 = 14.0;
 const FINE: f64 = 0.1;
+const NOTCH_POINTS: f32 = 16.0;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Shape {
@@ -127,6 +130,9 @@ impl Value<'_> {
             let asked =
                 |action: Action| input.num_accesskit_action_requests(response.id, action) as f32;
             let notches = input.events.iter().map(|event| match event {
+                Event::MouseWheel { unit: MouseWheelUnit::Point, delta, .. } if hovered => {
+                    delta.y / NOTCH_POINTS
+                }
                 Event::MouseWheel { delta, .. } if hovered && delta.y != 0.0 => delta.y.signum(),
                 Event::Key { key: Key::ArrowUp, pressed: true, .. } if focused => 1.0,
                 Event::Key { key: Key::ArrowDown, pressed: true, .. } if focused => -1.0,
@@ -136,6 +142,16 @@ impl Value<'_> {
                 notches.sum::<f32>() + asked(Action::Increment) - asked(Action::Decrement),
                 input.modifiers.shift,
             )
+        });
+        if notches == 0.0 {
+            return None;
+        }
+        // A trackpad sends many small moves, which add up to a notch.
+        let notches = ui.data_mut(|data| {
+            let sum = data.get_temp_mut_or(response.id, 0.0_f32);
+            let whole = (*sum + notches).trunc();
+            *sum += notches - whole;
+            whole
         });
         let step = match self.steps {
             Some(steps) if fine || steps <= 256 => 1.0 / steps.max(1) as f64,

@@ -106,12 +106,12 @@ fn a_folder_of_drums_spreads_over_the_keys_and_its_zones_move() {
     desk.click("Import folder");
     let keys =
         |desk: &Sampler| desk.program().tones.iter().map(|tone| tone.keys.low).collect::<Vec<_>>();
-    assert_eq!(keys(&desk), [36, 38, 42]);
+    assert_eq!(keys(&desk), [42, 36, 38], "in the order of their names");
     assert!(peak(&hold(&mut desk, 36, 0)) > 0.01, "on channel 1");
 
     let (kick, goal) = (desk.on_key("Zone map", 36), desk.on_key("Zone map", 48));
     desk.drag_from(kick, goal - kick);
-    assert_eq!(keys(&desk), [48, 38, 42]);
+    assert_eq!(keys(&desk), [42, 48, 38]);
 }
 
 #[test]

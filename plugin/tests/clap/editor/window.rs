@@ -131,7 +131,8 @@ fn instrument(library: &Library, folder: &Path) {
 
     made::wav(&folder.join("typed.wav"), 440.0, 0.5);
     session.mouse(place(&mut twin, "Search"), "click 1");
-    run("xdotool", &format!("type --delay 40 {}\n", folder.join("typed.wav").display()));
+    run("xdotool", &format!("type --delay 40 {}", folder.join("typed.wav").display()));
+    run("xdotool", "key Return");
     session.until("a typed path opens", |session| {
         session.plugin.shown("Part 1 Program").unwrap().ends_with("typed")
     });

@@ -33,6 +33,8 @@ pub enum Intent {
     AddTone,
     /// Only to list it in the library.
     Browse,
+    /// To spread a folder's recordings over the keys.
+    Import,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -84,8 +86,16 @@ impl Browser {
         (self.tab, self.has_listed) = (Tab::Files, true);
     }
 
-    fn open(&mut self, path: PathBuf, intent: Intent) {
-        self.library.open(path, intent, &self.preferences, &self.repaint);
+    fn open(&mut self, path: PathBuf, intent: Intent, desk: &mut Desk) {
+        if intent == Intent::Import {
+            desk.document.work(
+                &format!("Import {}", name_of(&path)),
+                jobs::add_programs(import_folder(path), None),
+            );
+            self.tab = Tab::Bank;
+        } else {
+            self.library.open(path, intent, &self.preferences, &self.repaint);
+        }
         self.repaint.request_repaint();
     }
 
@@ -112,11 +122,16 @@ impl Browser {
     }
 
     pub fn follow(&mut self, ui: &Ui, desk: &mut Desk) {
-        if let Some((path, intent)) = Picker::run(&mut self.picker, ui) {
-            self.open(path, intent);
+        let for_folders = |ui: &mut Ui, rect: Rect, folder: &Folder, intent: &mut Intent| {
+            let (path, chosen) = folder_buttons(ui, rect, folder)?;
+            *intent = chosen;
+            Some(path)
+        };
+        if let Some((path, intent)) = Picker::run_with(&mut self.picker, ui, for_folders) {
+            self.open(path, intent, desk);
         }
         if let Some(Choice::Opened(path)) = self.folder.follow() {
-            self.open(path, Intent::Use);
+            self.open(path, Intent::Use, desk);
         }
         if let Some(tab) = self.library.follow(ui, desk) {
             self.tab = tab;
@@ -162,56 +177,54 @@ impl Browser {
         }
         let [for_file, for_folder] = foot(ui, &mut rect, 2.0 * ROW + 8.0).rows(4.0);
         match self.folder.show(ui, rect.shrink2(vec2(GAP, 0.0)), search, "") {
-            Some(Choice::Opened(path)) => self.open(path, Intent::Use),
+            Some(Choice::Opened(path)) => self.open(path, Intent::Use, desk),
             Some(Choice::Selected(path)) => preview(path, desk),
             None => {}
         }
 
-        let (file, folder) = (
-            self.folder.selected_file().map(Path::to_owned),
-            self.folder.selected_folder().map(Path::to_owned),
-        );
-        let ([open, browse], [import, scan]) = (for_file.columns(4.0), for_folder.columns(4.0));
-        let buttons = [
+        let file = [
             (
                 Button::new("Open")
                     .named("Open the selected file")
                     .primary()
                     .help("A bank becomes this project's. A recording becomes a new program."),
-                open,
-                &file,
                 Intent::Use,
             ),
             (
                 Button::new("Look inside")
                     .help("Lists it in the Library, to hear it and take single programs."),
-                browse,
-                &file,
-                Intent::Browse,
-            ),
-            (
-                Button::new("Scan folder")
-                    .help("Lists every bank, song and sound in the folder, and in those below it."),
-                scan,
-                &folder,
                 Intent::Browse,
             ),
         ];
-        for (button, place, path, intent) in buttons {
-            if let (true, Some(path)) = (button.enabled(path.is_some()).clicked(ui, place), path) {
-                self.open(path.clone(), intent);
-            }
-        }
-        let button = Button::new("Import folder").help("Spreads the folder's recordings over the keys: as a drum kit, or by pitch if they are notes of one instrument.");
-        if let (true, Some(folder)) = (button.enabled(folder.is_some()).clicked(ui, import), folder)
-        {
-            desk.document.work(
-                &format!("Import {}", name_of(&folder)),
-                jobs::add_programs(import_folder(folder), None),
-            );
-            self.tab = Tab::Bank;
+        let chosen = choose(ui, for_file, self.folder.selected_file(), file);
+        if let Some((path, intent)) = chosen.or(folder_buttons(ui, for_folder, &self.folder)) {
+            self.open(path, intent, desk);
         }
     }
+}
+
+fn folder_buttons(ui: &mut Ui, rect: Rect, folder: &Folder) -> Option<(PathBuf, Intent)> {
+    let buttons = [
+        (Button::new("Import folder").help("Spreads the folder's recordings over the keys: as a drum kit, or by pitch if they are notes of one instrument."), Intent::Import),
+        (Button::new("Scan folder").help("Lists every bank, song and sound in the folder, and in those below it."), Intent::Browse),
+    ];
+    choose(ui, rect, folder.selected_folder(), buttons)
+}
+
+/// Two things to do with `path`, side by side.
+fn choose(
+    ui: &mut Ui,
+    rect: Rect,
+    path: Option<&Path>,
+    buttons: [(Button, Intent); 2],
+) -> Option<(PathBuf, Intent)> {
+    let mut chosen = None;
+    for ((button, intent), cell) in buttons.into_iter().zip(rect.columns::<2>(4.0)) {
+        if button.enabled(path.is_some()).clicked(ui, cell) {
+            chosen = Some(intent);
+        }
+    }
+    Some((path?.to_owned(), chosen?))
 }
 
 /// Cuts the strip for a tab's buttons off the bottom of `rect`.

@@ -5,7 +5,7 @@ use spume_bank::{FIRST_KIT, Program};
 
 use crate::editor::document::edits;
 use crate::editor::instrument::desk::Desk;
-use crate::editor::instrument::program::title;
+use crate::editor::instrument::program::{contents, title};
 use crate::editor::look::{Cut, Icon, ROW};
 use crate::editor::widgets::Button;
 use crate::editor::widgets::list::{List, Row};
@@ -23,17 +23,10 @@ pub fn show(ui: &mut Ui, mut rect: Rect, search: &str, desk: &mut Desk) {
     let done =
         List { name: "Programs", len: numbers.len(), selected, empty }.show(ui, rect, |row| {
             let number = numbers[row];
-            let detail = if bank.programs[&number].tones.is_empty() {
-                "empty"
-            } else if number >= FIRST_KIT {
-                "kit"
-            } else {
-                ""
-            };
             Row {
                 text: title(&bank, number).into(),
                 number: Some(number),
-                detail: detail.into(),
+                detail: contents(number, &bank.programs[&number]),
                 ..Row::default()
             }
         });

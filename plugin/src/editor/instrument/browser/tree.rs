@@ -1,10 +1,8 @@
 //! The library's rows. They are listed again only when something changes.
 
-use spume_bank::{FIRST_KIT, counted};
-
 use super::shelf::Group;
 use super::source::Source;
-use crate::editor::instrument::program::title;
+use crate::editor::instrument::program::{contents, title};
 use crate::editor::look::Icon;
 use crate::editor::units;
 use crate::editor::widgets::list::Row;
@@ -128,11 +126,7 @@ pub fn row(sources: &[Source], (node, depth): (Node, usize)) -> Row<'_> {
         }
         Kind::Program(index, number) => {
             let bank = &source.unfolded[&index];
-            let detail = if number >= FIRST_KIT {
-                "kit".into()
-            } else {
-                counted(bank.programs[&number].tones.len(), "tone")
-            };
+            let detail = contents(number, &bank.programs[&number]);
             Row {
                 text: title(bank, number).into(),
                 number: Some(number),

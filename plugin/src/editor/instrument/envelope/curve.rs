@@ -72,16 +72,17 @@ fn width(seconds: f64) -> f32 {
 fn run(envelope: &mut Envelope, adsr: Adsr, seconds: f64) -> Vec<f32> {
     let (phase, limit) = (envelope.phase, (seconds * f64::from(RATE_HZ)) as usize);
     let frames = { *envelope }.advance(adsr, 0, limit);
-    let mut done = 0;
+    // A phase of a few frames would look like stairs.
+    let (points, mut done) = (frames.clamp(1, POINTS_PER_PHASE), 0);
     let level_at = |point: usize| {
-        let due = frames * point / POINTS_PER_PHASE;
+        let due = frames * point / points;
         if envelope.phase == phase {
             envelope.advance(adsr, done as u32, due - done);
         }
         done = due;
         f32::from(envelope.level) / f32::from(i16::MAX)
     };
-    (0..=POINTS_PER_PHASE).map(level_at).collect()
+    (0..=points).map(level_at).collect()
 }
 
 /// A volume sweep over [`HELD_SECONDS`]. The chip runs it as it does a sustain.
@@ -125,7 +126,8 @@ impl Curve {
     pub fn points(&self, rect: Rect) -> Vec<Pos2> {
         let edges = self.edges(rect);
         let phases = self.phases.iter().zip(edges.windows(2)).flat_map(|(levels, edge)| {
-            let x = |point: usize| lerp(edge[0]..=edge[1], point as f32 / POINTS_PER_PHASE as f32);
+            let x =
+                |point: usize| lerp(edge[0]..=edge[1], point as f32 / (levels.len() - 1) as f32);
             levels
                 .iter()
                 .enumerate()
@@ -139,7 +141,8 @@ impl Curve {
     pub fn handles(&self, rect: Rect) -> [Pos2; 4] {
         let edges = self.edges(rect);
         std::array::from_fn(|phase| {
-            pos2(edges[phase + 1], y(rect, self.phases[phase][POINTS_PER_PHASE]))
+            let levels = &self.phases[phase];
+            pos2(edges[phase + 1], y(rect, levels[levels.len() - 1]))
         })
     }
 

@@ -1,44 +1,27 @@
 //! How a waveform and a loop's seam look.
 
-use egui::{Align2, Color32, Mesh, Painter, Pos2, Rect, Shape, Stroke, Ui, lerp, pos2, vec2};
+use egui::{Align2, Color32, Mesh, Painter, Rect, Shape, Stroke, Ui, lerp, pos2, vec2};
 
 use super::marks::{Mark, Marks};
 use super::picture::{SEAM_FRAMES, Wave};
 use crate::editor::look::theme::{AMBER, GRID, ON_SCREEN, SCREEN, TEAL};
 use crate::editor::look::{Type, paint};
-use crate::editor::{units, widgets};
+use crate::editor::units;
+use crate::editor::widgets::{self, Axis};
 
-/// The frames that are in view, across a rectangle.
-#[derive(Clone, Copy)]
-pub struct Axis {
-    pub rect: Rect,
-    pub first: f64,
-    pub frames: f64,
-}
-
-impl Axis {
-    pub fn x(self, frame: f64) -> f32 {
-        self.rect.left() + ((frame - self.first) / self.frames) as f32 * self.rect.width()
-    }
-
-    pub fn frame(self, x: f32) -> f64 {
-        self.first + f64::from((x - self.rect.left()) / self.rect.width()) * self.frames
-    }
-
-    fn span(self, from: usize, to: usize, height: Rect) -> Rect {
-        height
-            .with_min_x(self.x(from as f64).max(height.left()))
-            .with_max_x(self.x(to as f64).min(height.right()))
-    }
+fn span(axis: Axis, from: usize, to: usize, height: Rect) -> Rect {
+    height
+        .with_min_x(axis.x(from as f64).max(height.left()))
+        .with_max_x(axis.x(to as f64).min(height.right()))
 }
 
 /// A line for each ADPCM block, or for every so many where they would crowd.
 pub fn block_grid(painter: &Painter, axis: Axis, screen: Rect, origin: f64, block_frames: f64) {
-    let apart = block_frames / axis.frames * f64::from(axis.rect.width());
+    let apart = block_frames / axis.length * f64::from(axis.rect.width());
     let every = if apart >= 7.0 { 1 } else { ((40.0 / apart) as u64).max(1).next_power_of_two() };
     let step = block_frames * every as f64;
     let first = ((axis.first - origin) / step).ceil() as i64;
-    for line in first..=first + (axis.frames / step) as i64 {
+    for line in first..=first + (axis.length / step) as i64 {
         paint::rule_x(painter, axis.x(origin + line as f64 * step), screen, GRID);
     }
     let legend = format!("grid: {}", spume_bank::counted(every as usize, "block"));
@@ -57,9 +40,9 @@ pub fn wave(painter: &Painter, axis: Axis, wave: &Wave) {
     let peak = f32::from(low.unsigned_abs().max(high.unsigned_abs()).max(2048));
     let y = |value: i16| rect.center().y - f32::from(value) / peak * rect.height() / 2.0;
     paint::rule_y(painter, rect.center().y, rect, GRID);
-    if axis.frames < 2.0 * f64::from(rect.width()) {
+    if axis.length < 2.0 * f64::from(rect.width()) {
         let shown =
-            wave.pcm().iter().enumerate().skip(axis.first as usize).take(axis.frames as usize + 2);
+            wave.pcm().iter().enumerate().skip(axis.first as usize).take(axis.length as usize + 2);
         painter.line(
             shown.map(|(frame, value)| pos2(axis.x(frame as f64), y(*value))).collect(),
             Stroke::new(1.2, TEAL),
@@ -70,19 +53,26 @@ pub fn wave(painter: &Painter, axis: Axis, wave: &Wave) {
     for column in 0..(rect.width() / pixel) as usize {
         let x = rect.left() + column as f32 * pixel;
         if let Some((low, high)) =
-            wave.extremes(axis.frame(x) as usize..axis.frame(x + pixel) as usize + 1)
+            wave.extremes(axis.at(x) as usize..axis.at(x + pixel) as usize + 1)
         {
-            mesh.add_colored_rect(
-                Rect::from_min_max(pos2(x, y(high) - 0.5), pos2(x + pixel, y(low) + 0.5)),
-                TEAL.gamma_multiply(0.85),
-            );
+            // Brighter towards the peaks, so that a dense sound has an outline.
+            let at = mesh.vertices.len() as u32;
+            let (top, bottom) = (y(high) - 0.5, y(low) + 0.5);
+            for y in [top, rect.center().y.clamp(top, bottom), bottom] {
+                let colour = TEAL.gamma_multiply(
+                    (0.62 + 1.2 * (y - rect.center().y).abs() / rect.height()).min(1.0),
+                );
+                mesh.colored_vertex(pos2(x, y), colour);
+                mesh.colored_vertex(pos2(x + pixel, y), colour);
+            }
+            (at..at + 4).for_each(|corner| mesh.add_triangle(corner, corner + 1, corner + 2));
         }
     }
     painter.add(mesh);
     for (frame, align) in
-        [(axis.first, Align2::LEFT_BOTTOM), (axis.first + axis.frames, Align2::RIGHT_BOTTOM)]
+        [(axis.first, Align2::LEFT_BOTTOM), (axis.first + axis.length, Align2::RIGHT_BOTTOM)]
     {
-        let at = pos2(axis.x(frame) - 6.0 * align.x().to_sign(), rect.bottom() + 12.0);
+        let at = pos2(axis.x(frame) - 14.0 * align.x().to_sign(), rect.bottom() + 12.0);
         if frame > 0.0 {
             painter.text(
                 at,
@@ -99,11 +89,11 @@ pub fn wave(painter: &Painter, axis: Axis, wave: &Wave) {
 pub fn regions(painter: &Painter, axis: Axis, screen: Rect, marks: Marks) {
     for (from, to) in [(0, marks.start), (marks.end, marks.frames)] {
         if from < to {
-            painter.rect_filled(axis.span(from, to, screen), 0.0, SCREEN.gamma_multiply(0.75));
+            painter.rect_filled(span(axis, from, to, screen), 0.0, SCREEN.gamma_multiply(0.75));
         }
     }
     if let Some(start) = marks.loop_start {
-        let span = axis.span(start, marks.end, screen);
+        let span = span(axis, start, marks.end, screen);
         painter.rect_filled(span, 0.0, AMBER.gamma_multiply(0.1));
         painter.rect_filled(span.with_max_y(span.top() + 2.0), 0.0, AMBER);
     }
@@ -132,14 +122,7 @@ pub fn seam(ui: &Ui, rect: Rect, seam: Option<&[i16]>) {
     let Some(seam) = seam else { return paint::placeholder(ui, rect, "No loop") };
     let (painter, graph) =
         (ui.painter(), rect.shrink2(vec2(0.0, 8.0)).with_max_y(rect.bottom() - 16.0));
-    let peak = f32::from(seam.iter().map(|value| value.unsigned_abs()).max().unwrap_or(0).max(256));
-    let point = |(frame, value): (usize, &i16)| {
-        pos2(
-            lerp(graph.x_range(), frame as f32 / (seam.len() - 1) as f32),
-            graph.center().y - f32::from(*value) / peak * graph.height() / 2.0,
-        )
-    };
-    let points: Vec<Pos2> = seam.iter().enumerate().map(point).collect();
+    let points = paint::trace(graph, seam);
     paint::rule_y(painter, graph.center().y, graph, GRID);
     for (share, colour) in [(0.25, GRID), (0.5, AMBER), (0.75, GRID)] {
         paint::rule_x(painter, lerp(rect.x_range(), share), rect, colour);

@@ -101,8 +101,12 @@ pub fn native(ui: &mut Ui, mut rect: Rect, marks: &mut Marks) -> bool {
             Number::new(name, block(marks.get(mark).unwrap_or(0)), 0..=block(marks.frames));
         let number = number
             .default(if mark == Mark::End { block(marks.frames) } else { 0 })
+            .unit(
+                |block| format!("block {block}"),
+                |text| units::typed_whole(text.trim_start_matches(char::is_alphabetic)),
+            )
             .help("In blocks of 28 samples.");
-        let cell = rect.cut_left(72.0, 4.0);
+        let cell = rect.cut_left(84.0, 4.0);
         if let Some(block) =
             widgets::enabled(ui, kind == 1, |ui| number.show(ui, cell, Shape::Stacked))
         {
@@ -116,7 +120,7 @@ pub fn native(ui: &mut Ui, mut rect: Rect, marks: &mut Marks) -> bool {
     paint::right(
         ui.painter(),
         row,
-        "Its ADPCM is untouched: loops move by flags alone.",
+        "Its ADPCM stays as it is: only loop flags move.",
         Type::Label,
         Ink::of(ui).dim,
     );

@@ -2,10 +2,10 @@
 
 use egui::{CursorIcon, Rect, Role, Sense, Ui, pos2, vec2};
 
-use super::draw::{self, Axis};
+use super::draw;
 use super::marks::{Mark, Marks};
 use super::picture::Wave;
-use crate::editor::widgets;
+use crate::editor::widgets::{self, Axis};
 
 const FEWEST_FRAMES: f64 = 56.0;
 
@@ -18,27 +18,14 @@ pub struct Waveform {
 impl Waveform {
     pub fn axis(&mut self, ui: &Ui, screen: Rect, wave: &Wave) -> Axis {
         let whole = wave.pcm().len().max(1) as f64;
-        let (first, frames) = self.zoom.unwrap_or((0.0, whole));
-        let mut axis = Axis {
-            rect: screen.shrink2(vec2(5.0, 6.0)).with_max_y(screen.bottom() - 14.0),
-            first,
-            frames,
-        };
+        let (first, length) = self.zoom.unwrap_or((0.0, whole));
+        let rect = screen.shrink2(vec2(5.0, 6.0)).with_max_y(screen.bottom() - 14.0);
         let response =
             widgets::area(ui, screen, "Waveform", Role::Image, Sense::CLICK | Sense::DRAG);
-        if let Some(pointer) = response.hover_pos() {
-            let (scroll, anchor) =
-                (ui.input(|input| input.smooth_scroll_delta), axis.frame(pointer.x));
-            axis.frames =
-                (frames * f64::from(-scroll.y / 120.0).exp2()).max(FEWEST_FRAMES).min(whole);
-            axis.first += anchor - axis.frame(pointer.x + scroll.x);
-        }
-        axis.first = axis
-            .frame(axis.rect.left() - response.drag_delta().x)
-            .min(whole - axis.frames)
-            .max(0.0);
-        self.zoom = (axis.frames < whole && !response.double_clicked())
-            .then_some((axis.first, axis.frames));
+        let axis =
+            Axis { rect, first, length }.steered(ui, FEWEST_FRAMES, whole, response.drag_delta().x);
+        self.zoom = (axis.length < whole && !response.double_clicked())
+            .then_some((axis.first, axis.length));
         response.on_hover_text("Scroll to zoom, drag to move along, and double-click to see all. The chip stores sound in blocks of 28 samples.");
         axis
     }
@@ -68,7 +55,7 @@ pub fn handles(ui: &Ui, screen: Rect, axis: Axis, mut marks: Marks) -> Marks {
             .on_hover_and_drag_cursor(CursorIcon::ResizeHorizontal);
         draw::mark(ui.painter(), screen, x, mark, looped, handle.hovered() || handle.dragged());
         if let Some(to) = widgets::dragged_to(&handle, pos2(x, 0.0)) {
-            marks = marks.with(mark, axis.frame(to.x).round() as usize);
+            marks = marks.with(mark, axis.at(to.x).round() as usize);
         }
     }
     marks

@@ -1,10 +1,14 @@
 //! How the zone map and the keyboard look.
 
-use egui::{Align2, Color32, CornerRadius, Painter, Rect, Stroke, StrokeKind, pos2, vec2};
+use std::f32::consts::FRAC_PI_2;
+
+use egui::epaint::TextShape;
+use egui::{Align2, Color32, CornerRadius, Painter, Rect, Stroke, pos2, vec2};
 use spume_bank::{Bank, Sound, Span, Tone};
 use spume_engine::formulas::highest_key;
 
 use super::geometry::{columns, is_black, key_rect};
+use crate::editor::document::edits::root_key;
 use crate::editor::instrument::program::sound_name;
 use crate::editor::look::theme::{AMBER, CORAL, GRID, ON_CASE, ON_SCREEN, SCREEN, TEAL};
 use crate::editor::look::{Type, paint};
@@ -40,13 +44,13 @@ pub fn zone(painter: &Painter, map: Rect, rect: Rect, bank: &Bank, tone: &Tone, 
         rect.with_max_x(rect.right() - 1.0).with_min_y((rect.top() + 1.0).min(rect.bottom() - 1.0));
     let strength = if look.sounding { 0.3 } else { 0.0 } + if look.hovered { 0.08 } else { 0.0 };
     let (fill, edge) = match look.selected {
-        true => (SCREEN.lerp_to_gamma(TEAL, 0.34 + strength), TEAL),
+        true => (SCREEN.lerp_to_gamma(TEAL, 0.45 + strength), TEAL),
         false => (
-            ON_SCREEN.button.lerp_to_gamma(TEAL, 0.04 + strength),
+            ON_SCREEN.button.lerp_to_gamma(TEAL, 0.08 + strength),
             ON_SCREEN.line.lerp_to_gamma(ON_SCREEN.dim, 0.3),
         ),
     };
-    painter.rect(rect, 2.0, fill, Stroke::new(1.0, edge), StrokeKind::Inside);
+    paint::relief(painter, rect, 2.0, [fill, fill.lerp_to_gamma(SCREEN, 0.45)], edge);
     if let Some(keys) = too_high(bank, tone) {
         paint::hatch(
             painter,
@@ -54,12 +58,40 @@ pub fn zone(painter: &Painter, map: Rect, rect: Rect, bank: &Bank, tone: &Tone, 
             CORAL.gamma_multiply(0.55),
         );
     }
-    if rect.width() > 30.0 && rect.height() >= 12.0 {
-        let mut name = sound_name(bank, tone.sound).to_owned();
-        if tone.velocities.low > 1 || tone.velocities.high < 127 {
-            name += &format!(" · velocity {}–{}", tone.velocities.low, tone.velocities.high);
-        }
-        paint::left(painter, rect.shrink2(vec2(7.0, 0.0)), &name, Type::Tiny, ON_SCREEN.text);
+    label(painter, rect.intersect(painter.clip_rect()), bank, tone);
+}
+
+pub fn velocities(tone: &Tone) -> Option<String> {
+    let Span { low, high } = tone.velocities;
+    (low > 1 || high < 127).then(|| format!("velocity {low}–{high}"))
+}
+
+/// The fullest name that fits. A drum's stands upright, and a narrow split is known by its root.
+fn label(painter: &Painter, zone: Rect, bank: &Bank, tone: &Tone) {
+    if zone.size().min_elem() < 10.0 {
+        return;
+    }
+    let name = sound_name(bank, tone.sound);
+    if tone.keys.low == tone.keys.high && zone.height() > 40.0 {
+        let words = paint::line(painter, name, Type::Tiny, ON_SCREEN.text, zone.height() - 8.0);
+        let foot = pos2(zone.center().x - words.size().y / 2.0, zone.bottom() - 4.0).round();
+        painter.add(TextShape::new(foot, words, ON_SCREEN.text).with_angle(-FRAC_PI_2));
+        return;
+    }
+    let names = [
+        velocities(tone).map(|velocities| format!("{name} · {velocities}")),
+        Some(name.into()),
+        root_key(bank, tone)
+            .filter(|_| zone.width() < 110.0)
+            .map(|root| units::key_name(root.into())),
+    ];
+    let room = zone.shrink2(vec2(if zone.width() < 40.0 { 1.0 } else { 6.0 }, 0.0));
+    let fits = |words: &String| {
+        !paint::line(painter, words, Type::Tiny, ON_SCREEN.text, room.width()).elided
+    };
+    let words = names.into_iter().flatten().find(fits);
+    if let Some(words) = words.as_deref().or(Some(name).filter(|_| room.width() > 40.0)) {
+        paint::centred(painter, room, words, Type::Tiny, ON_SCREEN.text);
     }
 }
 
@@ -91,11 +123,15 @@ pub fn keyboard(painter: &Painter, keyboard: Rect, marks: &Marks) {
         let colour = match (has(marks.down), is_black(key), has(marks.mapped)) {
             (true, ..) => TEAL,
             (_, true, true) => Color32::from_gray(30),
-            (_, true, false) => Color32::from_gray(62),
+            (_, true, false) => Color32::from_gray(78),
             (_, false, true) => Color32::from_rgb(0xF1, 0xF0, 0xEC),
-            (_, false, false) => Color32::from_gray(128),
+            (_, false, false) => Color32::from_gray(150),
         };
         painter.rect_filled(rect, front, colour);
+        if is_black(key) && !has(marks.down) {
+            let lip = rect.shrink(1.0).with_min_y(rect.bottom() - 4.0);
+            painter.rect_filled(lip, 0.0, Color32::from_white_alpha(36));
+        }
         if has(marks.too_high) {
             painter.rect_filled(rect.with_min_y(rect.bottom() - 4.0), front, CORAL);
         }
@@ -120,4 +156,6 @@ pub fn keyboard(painter: &Painter, keyboard: Rect, marks: &Marks) {
             );
         }
     }
+    let shadow = keyboard.with_max_y(keyboard.top() + 5.0);
+    paint::wash(painter, shadow, [Color32::from_black_alpha(110), Color32::TRANSPARENT]);
 }

@@ -8,7 +8,6 @@ const BLACK_DEPTH: f32 = 0.6;
 /// The front of each white key, in columns from its octave's C: three share five, and four seven.
 const WHITE_EDGES: [f32; 8] = [0.0, 5.0 / 3.0, 10.0 / 3.0, 5.0, 6.75, 8.5, 10.25, 12.0];
 const WHITE_NOTES: [u8; 7] = [0, 2, 4, 5, 7, 9, 11];
-const TALLEST_LANE: f32 = 44.0;
 
 pub fn is_black(key: u8) -> bool {
     !WHITE_NOTES.contains(&(key % 12))
@@ -49,6 +48,15 @@ pub fn key_at(keyboard: Rect, point: Pos2) -> Option<(u8, u8)> {
     Some((key, lerp(50.0..=127.0, (point.y - rect.top()) / rect.height()) as u8))
 }
 
+/// All keys, or for a drum kit the octaves that it uses, so that its zones are wide enough to grasp.
+pub fn worth_showing(tones: &[Tone]) -> Span {
+    let is_kit = tones.len() > 1 && tones.iter().all(|tone| tone.keys.high < tone.keys.low + 6);
+    let ends = tones.iter().flat_map(|tone| [tone.keys.low, tone.keys.high]).filter(|_| is_kit);
+    let (low, high) = (ends.clone().min().unwrap_or(0), ends.max().unwrap_or(127));
+    let low = (low.saturating_sub(1) / 12 * 12).min(72);
+    Span { low, high: (high / 12 * 12 + 12).clamp(low + 48, 127) }
+}
+
 /// A rectangle for each tone. Tones that share keys lie in different lanes.
 pub fn zones(map: Rect, tones: &[Tone]) -> Vec<Rect> {
     let mut lanes: Vec<u128> = Vec::new();
@@ -60,7 +68,7 @@ pub fn zones(map: Rect, tones: &[Tone]) -> Vec<Rect> {
         lane as f32
     };
     let placed: Vec<f32> = tones.iter().map(&mut lane_of).collect();
-    let height = (map.height() / lanes.len().max(1) as f32).min(TALLEST_LANE);
+    let height = map.height() / lanes.len().max(1) as f32;
     let y = |lane: f32| (map.bottom() - lane * height).round();
     tones
         .iter()

@@ -11,7 +11,8 @@ use super::desk::Desk;
 use super::program::sound_name;
 use crate::editor::document::edits;
 use crate::editor::look::{Cut, paint};
-use crate::editor::{units, widgets};
+use crate::editor::units;
+use crate::editor::widgets::{self, Axis};
 use draw::{Look, Marks};
 
 #[derive(Default)]
@@ -20,11 +21,16 @@ pub struct Zones {
     held: Option<(u8, Option<u8>)>,
     /// The tone as it was when a drag of its whole zone began.
     lifted: Option<Tone>,
+    /// The first key in view and how many there are, and the keys that they were first fitted to.
+    view: (f64, f64),
+    fitted: Option<(u8, Span)>,
 }
+
+const FEWEST_KEYS: f64 = 24.0;
 
 impl Zones {
     pub fn show(&mut self, ui: &Ui, rect: Rect, desk: &mut Desk) {
-        let mut map = rect.shrink(4.0);
+        let mut map = self.all_keys(ui, rect.shrink(4.0), desk);
         let keyboard = map.cut_bottom((0.42 * map.height()).clamp(38.0, 60.0), 3.0);
         self.play(ui, keyboard, desk);
         draw::grid(ui.painter(), map);
@@ -46,6 +52,22 @@ impl Zones {
         draw::keyboard(ui.painter(), keyboard, &marks);
     }
 
+    /// Where the 128 keys lie, which is past the ends of `rect` when they are zoomed.
+    fn all_keys(&mut self, ui: &Ui, rect: Rect, desk: &Desk) -> Rect {
+        let keys = geometry::worth_showing(desk.program().map_or(&[], |program| &program.tones));
+        let fit = Some((desk.program, keys));
+        if self.fitted.is_none()
+            || (self.fitted != fit && !ui.input(|input| input.pointer.any_down()))
+        {
+            (self.fitted, self.view) =
+                (fit, (keys.low.into(), f64::from(keys.high - keys.low) + 1.0));
+        }
+        let (first, length) = self.view;
+        let axis = Axis { rect, first, length }.steered(ui, FEWEST_KEYS, 128.0, 0.0);
+        self.view = (axis.first, axis.length);
+        rect.with_min_x(axis.x(0.0)).with_max_x(axis.x(128.0))
+    }
+
     fn play(&mut self, ui: &Ui, keyboard: Rect, desk: &mut Desk) {
         let response =
             widgets::area(ui, keyboard, "Keyboard", Role::Group, Sense::CLICK | Sense::DRAG);
@@ -63,7 +85,7 @@ impl Zones {
                 ui.ctx().request_repaint();
             }
         }
-        let help = "Click to play, harder towards the front. The dot marks the root. Keys with a red edge lie above the chip's top pitch.";
+        let help = "Click to play, harder towards the front, and scroll to zoom. The dot marks the root. Keys with a red edge lie above the chip's top pitch.";
         if let Some((key, _)) = response.hover_pos().and_then(|at| geometry::key_at(keyboard, at)) {
             response.on_hover_text_at_pointer(format!("{}. {help}", units::key_name(key.into())));
         }
@@ -101,7 +123,7 @@ impl Zones {
         let Some(program) =
             bank.programs.get(&desk.program).filter(|program| !program.tones.is_empty())
         else {
-            return paint::placeholder(ui, map, "No tones");
+            return paint::placeholder(ui, map.intersect(ui.clip_rect()), "No tones");
         };
         let rects = geometry::zones(map, &program.tones);
         let zone_at = |point: Pos2| rects.iter().position(|rect| rect.contains(point));
@@ -149,7 +171,7 @@ impl Zones {
 fn edges(ui: &Ui, map: Rect, zone: Rect, desk: &mut Desk) {
     let Some(mut tone) = desk.tone() else { return };
     // A narrow zone is dragged whole, so that it never hides its neighbours from a click.
-    if zone.width() < 16.0
+    if zone.width() < 30.0
         && !ui.ctx().dragged_id().is_some_and(|id| EDGES.map(widgets::handle_id).contains(&id))
     {
         return;
@@ -183,6 +205,9 @@ fn tooltip(response: Response, bank: &Bank, program: &Program, index: usize) {
         let keys = if low == high { low } else { format!("{low} to {high}") };
         let kind = if matches!(tone.sound, Sound::Stream(_)) { " (a stream)" } else { "" };
         ui.label(format!("{}{kind}, {keys}", sound_name(bank, tone.sound)));
+        if let Some(velocities) = draw::velocities(tone) {
+            ui.weak(format!("At {velocities}"));
+        }
         if let Some(keys) = draw::too_high(bank, tone) {
             ui.weak(format!(
                 "From {} up it lies above the chip's top pitch.",
