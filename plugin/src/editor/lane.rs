@@ -73,6 +73,11 @@ impl<T: Send + 'static> Lane<T> {
     }
 }
 
+/// Frees something large on another thread, or here if there is none to be had.
+pub fn discard(value: impl Send + 'static) {
+    thread::Builder::new().spawn(move || drop(value)).ok();
+}
+
 fn drain<T>(state: &Mutex<State<T>>, repaint: &RepaintNotifier) {
     let mut next = state.lock().next.take();
     while let Some(job) = next {

@@ -27,9 +27,10 @@ impl History {
     /// All that one `gesture` does under one label is one step.
     pub fn record(&mut self, label: &str, gesture: u64, before: &Arc<Bank>, after: &Bank) {
         self.redo.clear();
-        if self.open.replace(gesture) == Some(gesture) && self.undo_label() == Some(label) {
+        if self.continues(label, gesture) {
             return;
         }
+        self.open = Some(gesture);
         self.undo.push(Step {
             label: label.into(),
             bank: before.clone(),
@@ -40,6 +41,11 @@ impl History {
         {
             self.undo.remove(0);
         }
+    }
+
+    /// Whether a change would add to the last step.
+    pub fn continues(&self, label: &str, gesture: u64) -> bool {
+        self.open == Some(gesture) && self.undo_label() == Some(label)
     }
 
     pub fn undo_label(&self) -> Option<&str> {

@@ -137,3 +137,21 @@ pub fn set_loop(sample: usize, blocks: Option<Range<usize>>) -> impl Job {
         Ok(bank.into())
     }
 }
+
+/// It is slow because a sound is copied whole to change it.
+pub fn rename(sound: Sound, name: String) -> impl Job {
+    move |bank: &Bank, _: &Progress| {
+        let mut bank = bank.clone();
+        let old = match sound {
+            Sound::Sample(index) => {
+                bank.samples.get_mut(index).map(|it| &mut Arc::make_mut(it).name)
+            }
+            Sound::Stream(index) => {
+                bank.streams.get_mut(index).map(|it| &mut Arc::make_mut(it).name)
+            }
+            Sound::Noise { .. } => None,
+        };
+        old.ok_or("the sample is gone")?.clone_from(&name);
+        Ok(bank.into())
+    }
+}

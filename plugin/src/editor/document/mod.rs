@@ -76,10 +76,6 @@ impl Document {
         &self.bank
     }
 
-    pub fn history(&self) -> &History {
-        &self.history
-    }
-
     /// What follows is another step of the history.
     pub fn begin_gesture(&mut self) {
         self.gesture += 1;
@@ -133,9 +129,24 @@ impl Document {
         self.running.is_some() || self.installer.is_busy()
     }
 
+    /// A slow change that has made no step yet is the last thing that the user did.
+    fn unrecorded(&self) -> Option<&str> {
+        let last = self.waiting.back().or(self.running.as_ref().map(|running| &running.work))?;
+        (!self.history.continues(&last.label, last.gesture)).then_some(&last.label)
+    }
+
+    pub fn undo_label(&self) -> Option<&str> {
+        self.unrecorded().or(self.history.undo_label())
+    }
+
+    pub fn redo_label(&self) -> Option<&str> {
+        self.history.redo_label()
+    }
+
     pub fn undo(&mut self) {
+        let only_cancels = self.unrecorded().is_some();
         self.cancel_work();
-        if let Some(bank) = self.history.undo(&self.bank) {
+        if !only_cancels && let Some(bank) = self.history.undo(&self.bank) {
             self.install(bank);
         }
     }

@@ -1,6 +1,7 @@
 //! A folder to walk through, with a field for a path.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use egui::{Rect, Ui};
 use nice_plug_egui::RepaintNotifier;
@@ -8,7 +9,7 @@ use spume_bank::file;
 
 use super::listing::{self, Entry, Visit};
 use super::{Preferences, typed_path};
-use crate::editor::lane::Lane;
+use crate::editor::lane::{self, Lane};
 use crate::editor::look::theme::{CORAL, RADIUS, SCREEN};
 use crate::editor::look::{Cut, Icon, ROW, Type};
 use crate::editor::units;
@@ -22,10 +23,11 @@ pub struct Folder {
     /// None while the recent files and places are shown.
     path: Option<PathBuf>,
     typed: String,
-    entries: Vec<Entry>,
+    entries: Arc<Vec<Entry>>,
     /// The entries that pass the filter, and the search and extension that it was made for.
     shown: Vec<usize>,
     filter: Option<(String, String)>,
+    filters: Lane<Vec<usize>>,
     selected: Option<usize>,
     problem: Option<String>,
 }
@@ -44,7 +46,8 @@ impl Folder {
             visits: Lane::new(repaint),
             path: None,
             typed: String::new(),
-            entries: Vec::new(),
+            entries: Arc::default(),
+            filters: Lane::new(repaint),
             shown: Vec::new(),
             filter: None,
             selected: None,
@@ -74,7 +77,7 @@ impl Folder {
     }
 
     pub fn is_busy(&self) -> bool {
-        self.visits.is_busy()
+        self.visits.is_busy() || self.filters.is_busy()
     }
 
     pub fn go_to(&mut self, path: PathBuf) {
@@ -100,13 +103,19 @@ impl Folder {
 
     /// Takes in what the worker has read. A typed path may have led to a file.
     pub fn follow(&mut self) -> Option<Choice> {
+        if let Some(Ok(shown)) = self.filters.take() {
+            (self.shown, self.selected) = (shown, None);
+        }
         let visit = self.visits.take()?;
         self.problem = visit.as_ref().err().cloned();
-        (self.path, self.entries) = match visit.ok()? {
+        let (path, entries) = match visit.ok()? {
             Visit::File(path) => return Some(Choice::Opened(path)),
             Visit::Folder(path, entries) => (Some(path), entries),
             Visit::Places(entries) => (None, entries),
         };
+        self.path = path;
+        self.filters.abandon();
+        lane::discard(std::mem::replace(&mut self.entries, entries.into()));
         if self.entries.len() == listing::MOST_ENTRIES {
             self.problem = Some(format!(
                 "Only {} of this folder's files are listed.",
@@ -197,14 +206,17 @@ impl Folder {
         {
             return;
         }
-        let passes = |entry: &Entry| {
-            entry.lowercase.contains(search)
-                && (extension.is_empty()
-                    || entry.bytes.is_none()
-                    || file::extension(&entry.path) == extension)
-        };
-        self.shown =
-            (0..self.entries.len()).filter(|index| passes(&self.entries[*index])).collect();
-        (self.filter, self.selected) = (Some((search.into(), extension.into())), None);
+        let (entries, search, extension) =
+            (self.entries.clone(), search.to_owned(), extension.to_owned());
+        self.filter = Some((search.clone(), extension.clone()));
+        self.filters.run(move || {
+            let passes = |entry: &Entry| {
+                entry.lowercase.contains(&search)
+                    && (extension.is_empty()
+                        || entry.bytes.is_none()
+                        || file::extension(&entry.path) == extension)
+            };
+            Ok((0..entries.len()).filter(|index| passes(&entries[*index])).collect())
+        });
     }
 }

@@ -248,7 +248,7 @@ impl Desk {
     }
 
     pub fn undo(&mut self) {
-        if let Some(label) = self.document.history().undo_label() {
+        if let Some(label) = self.document.undo_label() {
             self.notices.set_status(format!("Undone: {label}"));
         }
         self.document.undo();
@@ -256,7 +256,7 @@ impl Desk {
     }
 
     pub fn redo(&mut self) {
-        if let Some(label) = self.document.history().redo_label() {
+        if let Some(label) = self.document.redo_label() {
             self.notices.set_status(format!("Redone: {label}"));
         }
         self.document.redo();

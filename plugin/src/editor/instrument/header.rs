@@ -110,7 +110,7 @@ fn files(ui: &mut Ui, rest: &mut Rect, desk: &mut Desk, browser: &mut Browser) {
 }
 
 fn history(ui: &mut Ui, mut rest: Rect, desk: &mut Desk) {
-    let history = desk.document.history();
+    let history = &desk.document;
     let steps =
         [(Icon::Undo, "Undo", history.undo_label()), (Icon::Redo, "Redo", history.redo_label())];
     let [undo, redo] = steps.map(|(icon, verb, label)| {

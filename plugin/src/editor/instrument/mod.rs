@@ -190,6 +190,16 @@ impl View for InstrumentView {
         widgets::tabs(ui, tabs.cut_left(376.0, GAP), &PAGES, &mut self.page);
         if matches!(self.page, Page::Sound | Page::Modulation) {
             program::tone_stepper(ui, tabs.band(22.0).translate(vec2(0.0, 2.0)), &mut self.desk);
+        } else if self.page == Page::Reverb && self.desk.snapshot.reverb_is_overridden {
+            let words = "A song or an NRPN has set another reverb for now";
+            let written = paint::right(
+                ui.painter(),
+                tabs.shrink2(vec2(4.0, 0.0)),
+                words,
+                Type::Strong,
+                theme::ON_CASE.text,
+            );
+            widgets::describe(ui, written, words, "");
         }
         self.page(ui, main, setter);
 

@@ -86,7 +86,7 @@ pub fn map(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
     };
     fill(0..end, ON_SCREEN.well);
     fill(0..used, others);
-    fill(end - reverb..end, BLUE);
+    fill(end - reverb..end, BLUE.gamma_multiply(0.8));
 
     let live = desk.snapshot.voices.iter().flatten().filter(|voice| voice.source == Source::Live);
     let sounding: Vec<Sound> = live.chain(desk.voices()).map(|voice| voice.sound).collect();

@@ -15,7 +15,8 @@ pub fn show(ui: &mut Ui, rect: Rect, bank: &Bank, tone: &mut Tone) {
     tone.reverb = widgets::switch(ui, head.cut_right(96.0, 0.0), "To reverb", tone.reverb, help)
         .unwrap_or(tone.reverb);
 
-    let [ranges, rules] = body.cut_bottom(2.0 * ROW + 4.0, 3.0).rows(4.0);
+    body.min.y -= 4.0;
+    let [ranges, rules] = body.cut_bottom(2.0 * ROW + 4.0, 6.0).rows(4.0);
     let [level, pan, root, fine] = body.columns(0.0);
     Number::volume("Tone level", tone.volume).label("Level").set(
         ui,

@@ -10,12 +10,12 @@ use crate::editor::look::{Cut, Ink, ROW, Type, paint};
 
 const LABEL_HEIGHT: f32 = 14.0;
 const READOUT_HEIGHT: f32 = 16.0;
-const LARGEST_DIAL: f32 = 60.0;
+const LARGEST_DIAL: f32 = 56.0;
 
 /// The label, the dial and the readout, centred in `rect`.
 fn knob_parts(rect: Rect) -> [Rect; 3] {
     let mut rest = rect.band(rect.height().min(LABEL_HEIGHT + LARGEST_DIAL + READOUT_HEIGHT));
-    let (label, readout) = (rest.cut_top(LABEL_HEIGHT, 1.0), rest.cut_bottom(READOUT_HEIGHT, -3.0));
+    let (label, readout) = (rest.cut_top(LABEL_HEIGHT, 3.0), rest.cut_bottom(READOUT_HEIGHT, -3.0));
     [label, rest, readout.shrink2(vec2((readout.width() / 2.0 - 42.0).max(0.0), 0.0))]
 }
 
@@ -80,7 +80,7 @@ pub fn well(painter: &Painter, rect: Rect, ink: &Ink, hot: bool) {
 
 fn knob(ui: &Ui, rect: Rect, value: &Value, hot: bool) {
     let (ink, painter) = (Ink::of(ui), ui.painter());
-    let (centre, radius) = (rect.center(), rect.size().min_elem() / 2.0 - 2.0);
+    let (centre, radius) = (rect.center(), rect.height().min(0.8 * rect.width()) / 2.0 - 2.0);
     let towards = |position: f32| Vec2::angled(PI * (0.75 + 1.5 * position));
     let arc = |from: f32, to: f32, colour: Color32| {
         let pieces = ((to - from).abs() * 32.0).ceil().max(1.0);

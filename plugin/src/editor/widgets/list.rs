@@ -21,6 +21,8 @@ pub struct Row<'a> {
     pub icon: Option<Icon>,
     /// After the text, dimmed.
     pub detail: String,
+    /// Names and values for its tooltip.
+    pub tags: &'a [(String, String)],
     pub depth: usize,
     /// Whether it is unfolded, if it can be.
     pub unfolded: Option<bool>,
@@ -185,8 +187,17 @@ fn show_row(ui: &mut Ui, rect: Rect, id: Id, row: &Row, selected: bool) -> Optio
         }
     }
     paint::left(&painter, rest, &row.text, Type::Body, ink.text);
-    if response.hovered() && paint::text_width(ui, &row.text, Type::Body) > rest.width() {
-        response.on_hover_text(&*row.text);
+    if response.hovered()
+        && (!row.tags.is_empty() || paint::text_width(ui, &row.text, Type::Body) > rest.width())
+    {
+        response.on_hover_ui(|ui| {
+            ui.label(&*row.text);
+            // Those with an underscore are for programs.
+            for (name, value) in row.tags.iter().filter(|(name, _)| !name.starts_with('_')).take(12)
+            {
+                ui.weak(spume_bank::one_line(format!("{name}: {value:.200}")));
+            }
+        });
     }
     action
 }

@@ -115,6 +115,51 @@ fn a_folder_of_drums_spreads_over_the_keys_and_its_zones_move() {
 }
 
 #[test]
+fn the_dialog_imports_a_folder_and_the_keyboard_fits_the_kit() {
+    let mut desk = instrument();
+    let all_keys = desk.rect("Keyboard").width();
+    for name in ["kick", "snare"] {
+        made::wav(&desk.path(&format!("drums/{name}.wav")), 100.0, 0.1);
+    }
+    desk.click("Open a file");
+    desk.paste_path(&desk.path("drums"));
+    desk.click("Import folder");
+    assert_eq!((desk.program().name.as_str(), desk.program().tones.len()), ("drums", 2));
+    assert!(desk.rect("Keyboard").width() > 3.0 * all_keys);
+
+    desk.wheel(desk.on_key("Keyboard", 38), -400.0);
+    assert_eq!(desk.rect("Keyboard").width(), all_keys);
+}
+
+#[test]
+fn the_ram_map_leads_from_a_sample_to_its_program() {
+    let mut desk = instrument();
+    made::bank(&desk.path("two.vab"), &[2, 3]);
+    desk.paste_path(&desk.path("two.vab"));
+    desk.click("Next program");
+    desk.type_into("Sample name", "Second");
+    assert_eq!(desk.sample().name, "Second");
+    desk.click("Master");
+    desk.assert_shows(&format!("{} B this program", desk.sample().adpcm.len()));
+    desk.click_at(desk.rect("RAM map").min + vec2(0.5, 4.0), 1);
+    assert_eq!(desk.params.settings().programs[0], 0);
+}
+
+#[test]
+fn undo_during_an_import_takes_back_only_the_import() {
+    let mut desk = instrument();
+    desk.type_into("Bank name", "Mine");
+    let before = desk.bank();
+    made::wav(&desk.path("long.wav"), 220.0, 120.0);
+    desk.harness.event(egui::Event::Text(desk.path("long.wav").display().to_string()));
+    while !desk.shows("Add long") {
+        desk.frames(1);
+    }
+    desk.press(Modifiers::COMMAND, Key::Z);
+    assert_eq!(desk.bank(), before);
+}
+
+#[test]
 fn tones_are_split_copied_and_deleted() {
     let mut desk = instrument();
     made::bank(&desk.path("one.vab"), &[3]);

@@ -180,6 +180,21 @@ impl<V: View, P> Desk<V, P> {
         self.drag_from(self.rect(name).center(), by);
     }
 
+    /// Scrolls by `points` on a trackpad, in small moves.
+    pub fn wheel(&mut self, pos: Pos2, points: f32) {
+        self.harness.event(Event::PointerMoved(pos));
+        for _ in 0..(points.abs() / 4.0) as usize {
+            self.harness.event(Event::MouseWheel {
+                unit: egui::MouseWheelUnit::Point,
+                delta: egui::vec2(0.0, 4.0_f32.copysign(points)),
+                phase: egui::TouchPhase::Move,
+                source: egui::MouseWheelSource::Unknown,
+                modifiers: Modifiers::NONE,
+            });
+        }
+        self.settle();
+    }
+
     pub fn press(&mut self, modifiers: Modifiers, key: Key) {
         self.harness.key_press_modifiers(modifiers, key);
         self.settle();

@@ -93,6 +93,12 @@ fn the_search_leaves_only_what_matches() {
     assert!(desk.shows("BATTLE") && !desk.shows("TOWN"));
     desk.click("Clear the search");
     desk.assert_shows("TOWN");
+
+    desk.click("My bank");
+    desk.click("Search");
+    desk.text("harpsi");
+    desk.press(egui::Modifiers::NONE, egui::Key::ArrowDown);
+    assert_eq!(desk.program().name, "Harpsichord");
 }
 
 #[test]

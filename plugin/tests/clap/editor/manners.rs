@@ -73,6 +73,25 @@ fn an_idle_editor_asks_for_no_frames() {
 }
 
 #[test]
+fn a_trackpad_moves_a_value_by_its_distance() {
+    let mut desk = instrument();
+    desk.wheel(desk.rect("Priority").center(), 48.0);
+    assert_eq!(desk.value("Priority"), "67");
+}
+
+#[test]
+fn a_notice_stays_until_the_user_has_gone_on() {
+    let mut desk = instrument();
+    std::fs::write(desk.path("junk.vab"), "pBAV").unwrap();
+    desk.paste_path(&desk.path("junk.vab"));
+    desk.frames(120);
+    desk.click("Library");
+    desk.assert_shows("junk.vab was not opened");
+    desk.click("Curved attack");
+    assert!(!desk.shows("junk.vab"));
+}
+
+#[test]
 fn the_space_bar_presses_nothing() {
     let mut desk = effect();
     desk.press(Modifiers::NONE, Key::Tab);

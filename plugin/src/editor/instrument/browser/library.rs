@@ -12,6 +12,7 @@ use super::tree::{self, Kind, Node};
 use super::{Intent, Tab};
 use crate::editor::files::Preferences;
 use crate::editor::instrument::desk::Desk;
+use crate::editor::lane;
 use crate::editor::look::Cut;
 use crate::editor::widgets::list::{Action, List};
 
@@ -167,7 +168,7 @@ impl Library {
     }
 
     fn remove(&mut self, at: usize) {
-        self.sources.remove(at);
+        lane::discard(self.sources.remove(at));
         self.select(None);
     }
 

@@ -158,6 +158,10 @@ impl Browser {
             self.search.clear();
         }
         let field = text::field(ui, field, "Search", Some(Icon::Search), &mut self.search);
+        if field.has_focus() && ui.input(|input| input.key_pressed(egui::Key::ArrowDown)) {
+            // The list takes the key, and steps to the first match.
+            field.surrender_focus();
+        }
         if text::entered(&field) && files::typed_path(&self.search).is_absolute() {
             let path = files::typed_path(&std::mem::take(&mut self.search));
             self.go_to(path);

@@ -13,7 +13,7 @@ use spume_library::Entry;
 use super::Intent;
 use super::shelf::Shelf;
 use crate::editor::files::{Preferences, name_of};
-use crate::editor::lane::{Lane, Outcome};
+use crate::editor::lane::{self, Lane, Outcome};
 
 pub struct Source {
     /// None for the factory bank.
@@ -132,7 +132,7 @@ impl Source {
             return Some(self.finish(end));
         }
         if let Some(Ok(preview)) = scan.previews.take() {
-            self.shelf = preview;
+            lane::discard(std::mem::replace(&mut self.shelf, preview));
             return Some(News::Rows);
         }
         let has_more =
@@ -149,7 +149,7 @@ impl Source {
     }
 
     fn finish(&mut self, end: Outcome<(Shelf, Scanned)>) -> News {
-        self.scan = None;
+        lane::discard(self.scan.take());
         match end {
             Ok((shelf, scanned)) => {
                 // The finished shelf is in another order.
@@ -169,7 +169,7 @@ impl Source {
                     .filter_map(|(index, bank)| Some((moved(*index)?, bank.clone())))
                     .collect();
                 self.unfolding.abandon();
-                self.shelf = shelf;
+                lane::discard(std::mem::replace(&mut self.shelf, shelf));
                 News::Finished(scanned)
             }
             Err(cause) => News::Failed(cause),

@@ -120,6 +120,7 @@ pub fn row(sources: &[Source], (node, depth): (Node, usize)) -> Row<'_> {
                 text: found.name.as_str().into(),
                 icon: Some(found.icon()),
                 detail: found.figure(),
+                tags: found.entry().map_or(&[], |entry| &entry.tags),
                 unfolded,
                 ..row
             }

@@ -40,7 +40,7 @@ pub fn wave(painter: &Painter, axis: Axis, wave: &Wave) {
     let peak = f32::from(low.unsigned_abs().max(high.unsigned_abs()).max(2048));
     let y = |value: i16| rect.center().y - f32::from(value) / peak * rect.height() / 2.0;
     paint::rule_y(painter, rect.center().y, rect, GRID);
-    if axis.length < 2.0 * f64::from(rect.width()) {
+    if axis.length < 4.0 * f64::from(rect.width()) {
         let shown =
             wave.pcm().iter().enumerate().skip(axis.first as usize).take(axis.length as usize + 2);
         painter.line(
@@ -116,10 +116,10 @@ pub fn mark(painter: &Painter, screen: Rect, x: f32, mark: Mark, looped: bool, h
     ));
 }
 
-pub fn seam(ui: &Ui, rect: Rect, seam: Option<&[i16]>) {
+pub fn seam(ui: &Ui, rect: Rect, seam: &[i16]) {
     let help = "The loop's last two blocks and its first two, as the chip decodes them. A step in the middle is a click.";
     widgets::describe(ui, rect, "Loop seam", help);
-    let Some(seam) = seam else { return paint::placeholder(ui, rect, "No loop") };
+
     let (painter, graph) =
         (ui.painter(), rect.shrink2(vec2(0.0, 8.0)).with_max_y(rect.bottom() - 16.0));
     let points = paint::trace(graph, seam);

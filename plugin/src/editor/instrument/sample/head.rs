@@ -80,14 +80,7 @@ pub fn show(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, shown: Option<&Shown>)
     if let Some(name) = widgets::enabled(ui, is_named, |ui| {
         text::name(ui, rect, "Sample name", sound_name(&bank, tone.sound), Type::Strong)
     }) {
-        desk.edit("Rename the sample", |bank| {
-            match tone.sound {
-                Sound::Sample(index) => Arc::make_mut(&mut bank.samples[index]).name = name,
-                Sound::Stream(index) => Arc::make_mut(&mut bank.streams[index]).name = name,
-                Sound::Noise { .. } => {}
-            }
-            Ok(())
-        });
+        desk.document.work("Rename the sample", jobs::rename(tone.sound, name));
     }
     heard
 }

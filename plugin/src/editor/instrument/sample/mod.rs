@@ -92,8 +92,10 @@ impl SampleCard {
         match (tone.sound, &shown, &picture) {
             (_, Some(shown), _) => {
                 let controls = body.cut_bottom(37.0, 3.0);
-                let seam = body.cut_right((0.17 * body.width()).min(200.0), 4.0);
-                draw::seam(&paint::screen(ui, seam), seam, shown.picture.seam.as_deref());
+                if let Some(pcm) = &shown.picture.seam {
+                    let seam = body.cut_right((0.17 * body.width()).min(200.0), 4.0);
+                    draw::seam(&paint::screen(ui, seam), seam, pcm);
+                }
                 self.sample(ui, body, controls, shown, desk);
             }
             (Sound::Stream(_), _, Some(picture)) => {
