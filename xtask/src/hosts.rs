@@ -21,7 +21,13 @@ pub struct Hosts {
 
 impl Hosts {
     pub fn run(self) -> Result<()> {
-        let archive = package::run(&Build { debug: self.debug, ..Build::default() })?;
+        let mut build = Build { debug: self.debug, ..Build::default() };
+        if self.debug {
+            // With the features of the tests below, so that the plugin is compiled only once.
+            let targets = ["--workspace", "--lib", "--bin=spume", "--test=clap"];
+            build.cargo_args = targets.map(String::from).into();
+        }
+        let archive = package::run(&build)?;
         let elsewhere = tempfile::tempdir()?;
         zip::ZipArchive::new(File::open(&archive)?)?.extract(&elsewhere)?;
         let unpacked = elsewhere.path().join(archive.file_stem().context("a nameless archive")?);
