@@ -13,7 +13,7 @@ use crate::editor::widgets::param::{self, Control};
 use crate::editor::widgets::{self, Button, Number, Shape};
 
 pub fn show(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, setter: &ParamSetter) {
-    let [upper, lower] = rect.cut_top((0.62 * rect.height()).clamp(216.0, 290.0), GAP).rows(GAP);
+    let [upper, lower] = rect.cut_top((0.62 * rect.height()).clamp(236.0, 290.0), GAP).rows(GAP);
     super::ram::map(ui, rect, desk);
     let ([level, tuning, voices], [envelope, bank]) = (upper.columns(GAP), lower.columns(GAP));
     let params = desk.params.clone();

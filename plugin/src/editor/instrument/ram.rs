@@ -110,7 +110,7 @@ pub fn map(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
     }
     layout
         .pieces(RAM_BYTES..end)
-        .for_each(|piece| paint::hatch(painter, piece, CORAL.gamma_multiply(0.5)));
+        .for_each(|piece| _ = painter.rect_filled(piece.with_min_y(piece.bottom() - 3.0), 0.0, CORAL));
 
     let Some(index) = hovered else { return };
     let user = bank.programs.iter().find_map(|(number, program)| {

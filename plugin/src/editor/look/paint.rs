@@ -210,3 +210,16 @@ pub fn trace(graph: Rect, pcm: &[i16]) -> Vec<Pos2> {
     };
     pcm.iter().enumerate().map(point).collect()
 }
+
+/// Spume's mark: four bubbles, in the four accents.
+pub fn foam(painter: &Painter, centre: Pos2, scale: f32) {
+    let bubbles = [
+        (-4.0, 3.0, 7.0, theme::TEAL),
+        (7.0, -3.0, 4.2, theme::BLUE),
+        (-1.0, -8.5, 2.8, theme::AMBER),
+        (7.5, 6.5, 2.2, theme::CORAL),
+    ];
+    for (x, y, radius, colour) in bubbles {
+        painter.circle_filled(centre + scale * vec2(x, y), scale * radius, colour);
+    }
+}

@@ -125,17 +125,7 @@ pub fn title_bar(ui: &mut Ui, bar: Rect, kind: &str) -> (Ui, Rect) {
     );
     let mut ui = theme::on_screen(ui, bar);
     let mut rest = bar.shrink2(vec2(12.0, 0.0));
-    // Four bubbles of foam, in the four accents.
-    let mark = rest.cut_left(24.0, 7.0).center();
-    let bubbles = [
-        (-4.0, 3.0, 7.0, theme::TEAL),
-        (7.0, -3.0, 4.2, theme::BLUE),
-        (-1.0, -8.5, 2.8, theme::AMBER),
-        (7.5, 6.5, 2.2, theme::CORAL),
-    ];
-    for (x, y, radius, colour) in bubbles {
-        ui.painter().circle_filled(mark + vec2(x, y), radius, colour);
-    }
+    paint::foam(ui.painter(), rest.cut_left(24.0, 7.0).center(), 1.0);
     rest.min.x =
         paint::left(ui.painter(), rest, "spume", Type::Logo, theme::ON_SCREEN.text).right() + 6.0;
     rest.min.x =

@@ -69,10 +69,14 @@ pub fn wave(painter: &Painter, axis: Axis, wave: &Wave) {
         }
     }
     painter.add(mesh);
-    for (frame, align) in
+}
+
+/// The times at the two ends of the view.
+pub fn times(painter: &Painter, axis: Axis, wave: &Wave) {
+for (frame, align) in
         [(axis.first, Align2::LEFT_BOTTOM), (axis.first + axis.length, Align2::RIGHT_BOTTOM)]
     {
-        let at = pos2(axis.x(frame) - 14.0 * align.x().to_sign(), rect.bottom() + 12.0);
+        let at = pos2(axis.x(frame) - 14.0 * align.x().to_sign(), axis.rect.bottom() + 12.0);
         if frame > 0.0 {
             painter.text(
                 at,

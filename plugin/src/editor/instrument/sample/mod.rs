@@ -102,6 +102,7 @@ impl SampleCard {
                 let screen = paint::screen(ui, body);
                 let axis = self.waveform.axis(&screen, body, &picture.wave);
                 draw::wave(screen.painter(), axis, &picture.wave);
+draw::times(screen.painter(), axis, &picture.wave);
                 playheads(
                     &screen,
                     body,
@@ -160,6 +161,7 @@ impl SampleCard {
         draw::block_grid(screen.painter(), axis, rect, before.start as f64, block_frames);
         draw::wave(screen.painter(), axis, wave);
         draw::regions(screen.painter(), axis, rect, before);
+draw::times(screen.painter(), axis, wave);
         playheads(&screen, rect, heard_frames(desk, shown, before).map(|frame| axis.x(frame)));
         let mut marks = waveform::handles(&screen, rect, axis, before);
 

@@ -37,6 +37,14 @@ pub struct Look {
     pub selected: bool,
     pub hovered: bool,
     pub sounding: bool,
+/// What a drum's label leaves off its name.
+pub prefix_bytes: usize, }
+
+/// The length of the whole words that all `names` start with, such as `808_`.
+pub fn shared_prefix<'a>(mut names: impl Iterator<Item = &'a str>) -> usize {
+    let first = names.next().unwrap_or_default().as_bytes();
+    let shared = names.map(|name| first.iter().zip(name.bytes()).take_while(|(a, b)| **a == *b).count());
+    first[..shared.min().unwrap_or(0)].iter().rposition(|byte| b" _-".contains(byte)).map_or(0, |end| end + 1)
 }
 
 pub fn zone(painter: &Painter, map: Rect, rect: Rect, bank: &Bank, tone: &Tone, look: Look) {
@@ -58,8 +66,7 @@ pub fn zone(painter: &Painter, map: Rect, rect: Rect, bank: &Bank, tone: &Tone, 
             CORAL.gamma_multiply(0.55),
         );
     }
-    label(painter, rect.intersect(painter.clip_rect()), bank, tone);
-}
+    label(painter, rect.intersect(painter.clip_rect()), bank, tone, look); }
 
 pub fn velocities(tone: &Tone) -> Option<String> {
     let Span { low, high } = tone.velocities;
@@ -67,13 +74,13 @@ pub fn velocities(tone: &Tone) -> Option<String> {
 }
 
 /// The fullest name that fits. A drum's stands upright, and a narrow split is known by its root.
-fn label(painter: &Painter, zone: Rect, bank: &Bank, tone: &Tone) {
+fn label(painter: &Painter, zone: Rect, bank: &Bank, tone: &Tone, look: Look) {
     if zone.size().min_elem() < 10.0 {
         return;
     }
     let name = sound_name(bank, tone.sound);
     if tone.keys.low == tone.keys.high && zone.height() > 40.0 {
-        let words = paint::line(painter, name, Type::Tiny, ON_SCREEN.text, zone.height() - 8.0);
+        let words = paint::line(painter, &name[look.prefix_bytes..], Type::Tiny, ON_SCREEN.text, zone.height() - 8.0);
         let foot = pos2(zone.center().x - words.size().y / 2.0, zone.bottom() - 4.0).round();
         painter.add(TextShape::new(foot, words, ON_SCREEN.text).with_angle(-FRAC_PI_2));
         return;
@@ -158,4 +165,16 @@ pub fn keyboard(painter: &Painter, keyboard: Rect, marks: &Marks) {
     }
     let shadow = keyboard.with_max_y(keyboard.top() + 5.0);
     paint::wash(painter, shadow, [Color32::from_black_alpha(110), Color32::TRANSPARENT]);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_whole_words_are_left_off_names() {
+        assert_eq!(shared_prefix(["808_Clap", "808_Clave"].into_iter()), 4);
+        assert_eq!(shared_prefix(["太鼓 一", "太鼓 二", "太郎"].into_iter()), 0);
+        assert_eq!(shared_prefix(["open hat"].into_iter()), 0);
+    }
 }

@@ -150,8 +150,9 @@ impl Zones {
 
         let sounding: Vec<usize> =
             desk.voices().filter(|voice| voice.held).map(|voice| voice.tone.into()).collect();
-        for (index, (tone, rect)) in program.tones.iter().zip(&rects).enumerate() {
-            let look = Look {
+        let prefix_bytes = draw::shared_prefix(program.tones.iter().map(|tone| sound_name(&bank, tone.sound)));
+for (index, (tone, rect)) in program.tones.iter().zip(&rects).enumerate() {
+            let look = Look { prefix_bytes,
                 selected: index == desk.tone,
                 hovered: hovered == Some(index),
                 sounding: sounding.contains(&index),
@@ -171,7 +172,7 @@ impl Zones {
 fn edges(ui: &Ui, map: Rect, zone: Rect, desk: &mut Desk) {
     let Some(mut tone) = desk.tone() else { return };
     // A narrow zone is dragged whole, so that it never hides its neighbours from a click.
-    if zone.width() < 30.0
+    if (zone.width() < 18.0 || tone.keys.low == tone.keys.high)
         && !ui.ctx().dragged_id().is_some_and(|id| EDGES.map(widgets::handle_id).contains(&id))
     {
         return;
