@@ -173,7 +173,8 @@ pub fn tone_stepper(ui: &mut Ui, mut rect: Rect, desk: &mut Desk) {
 /// What the pages show for a program with no tones. Returns whether the user wants a file.
 pub fn invitation(ui: &mut Ui, rect: Rect, desk: &Desk) -> bool {
     let (ink, mut column) =
-        (Ink::of(ui), Rect::from_center_size(rect.center().round(), vec2(440.0, 140.0)));
+        (Ink::of(ui), Rect::from_center_size(rect.center().round(), vec2(440.0, 190.0)));
+    paint::foam(ui.painter(), column.cut_top(60.0, 8.0).center(), 2.4);
     let heading = if desk.program().is_some() {
         "This program has no sound yet"
     } else {

@@ -108,9 +108,9 @@ pub fn map(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
         }
         start += sample.adpcm.len();
     }
-    layout
-        .pieces(RAM_BYTES..end)
-        .for_each(|piece| _ = painter.rect_filled(piece.with_min_y(piece.bottom() - 3.0), 0.0, CORAL));
+    layout.pieces(RAM_BYTES..end).for_each(|piece| {
+        _ = painter.rect_filled(piece.with_min_y(piece.bottom() - 3.0), 0.0, CORAL)
+    });
 
     let Some(index) = hovered else { return };
     let user = bank.programs.iter().find_map(|(number, program)| {

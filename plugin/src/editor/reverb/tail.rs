@@ -5,7 +5,7 @@ use nice_plug_egui::RepaintNotifier;
 use spume_reverb::{Settings, TailPlot};
 
 use crate::editor::lane::Lane;
-use crate::editor::look::theme::{BLUE, GRID, ON_SCREEN};
+use crate::editor::look::theme::{BLUE, GRID, ON_SCREEN, RADIUS, SCREEN};
 use crate::editor::look::{Cut, Type, paint};
 use crate::editor::notices::Notices;
 use crate::editor::{units, widgets};
@@ -55,9 +55,12 @@ impl Tail {
         let mut corner =
             if is_wide { graph.shrink2(vec2(6.0, 2.0)) } else { graph.cut_top(34.0, 4.0) };
         if is_wide {
-            let sides = graph.cut_left(10.0, 2.0).rows::<2>(0.0);
-            for (side, place) in ["L", "R"].into_iter().zip(sides) {
-                paint::left(painter, place, side, Type::Tiny, ON_SCREEN.dim);
+            let gutter = graph.cut_left(34.0, 4.0);
+            for (side, name) in [(-1.0, "Left"), (1.0, "Right")] {
+                for (down_db, words) in [(3.0, name), (20.0, "-20 dB"), (40.0, "-40 dB")] {
+                    let at = pos2(gutter.right(), y(gutter, side, 1.0 - down_db / RANGE_DB));
+                    painter.text(at, Align2::RIGHT_CENTER, words, Type::Tiny.font(), ON_SCREEN.dim);
+                }
             }
         }
         let length = plot
@@ -83,19 +86,7 @@ impl Tail {
         }
         for down_db in [20.0, 40.0, RANGE_DB] {
             for side in [-1.0, 1.0] {
-                let y = graph.center().y
-                    + side * (1.0 - down_db / RANGE_DB) * (graph.height() / 2.0 - 2.0);
-                paint::rule_y(painter, y, graph, GRID);
-                if is_wide && side > 0.0 && down_db < RANGE_DB {
-                    let at = pos2(graph.right() - 4.0, y - 1.0);
-                    painter.text(
-                        at,
-                        Align2::RIGHT_BOTTOM,
-                        format!("-{down_db} dB"),
-                        Type::Tiny.font(),
-                        ON_SCREEN.dim,
-                    );
-                }
+                paint::rule_y(painter, y(graph, side, 1.0 - down_db / RANGE_DB), graph, GRID);
             }
         }
         painter.add(bars(plot, graph, span));
@@ -105,6 +96,9 @@ impl Tail {
                 .map(|side| pos2(x(seconds), graph.center().y + side * graph.height()));
             painter.extend(Shape::dashed_line(&ends, Stroke::new(1.0, ON_SCREEN.text), 3.0, 3.0));
         }
+        // An echo runs under the figures.
+        let backing = corner.with_min_x(corner.right() - 100.0).with_max_y(corner.top() + 34.0);
+        painter.rect_filled(backing.expand(3.0), RADIUS, SCREEN);
         let line = corner.cut_top(20.0, 0.0);
         let time = paint::right(painter, line, &decay, Type::Title, ON_SCREEN.text);
         paint::right(
@@ -119,6 +113,11 @@ impl Tail {
     }
 }
 
+/// `side` is -1 above the axis and 1 below it, and `height` runs from 0 on the axis to 1.
+fn y(graph: Rect, side: f32, height: f32) -> f32 {
+    graph.center().y.round() + side * (1.0 + height * (graph.height() / 2.0 - 2.0))
+}
+
 /// A bar for each three points of width, as tall as the loudest peak that it covers.
 fn bars(plot: &TailPlot, graph: Rect, span: f32) -> Mesh {
     let count = (graph.width() / 3.0) as usize;
@@ -126,16 +125,15 @@ fn bars(plot: &TailPlot, graph: Rect, span: f32) -> Mesh {
     let loudest = plot.peaks.as_flattened().iter().copied().fold(f32::MIN_POSITIVE, f32::max);
     let mut mesh = Mesh::default();
     for bar in 0..count {
-        let first = (bar as f32 * per_bar) as usize;
-        let covered = plot.peaks.iter().skip(first).take(per_bar.ceil() as usize);
+        let [first, next] = [bar, bar + 1].map(|bar| (bar as f32 * per_bar) as usize);
+        let covered = plot.peaks.iter().skip(first).take((next - first).max(1));
         let peaks =
             covered.fold([0.0_f32; 2], |most, peak| [most[0].max(peak[0]), most[1].max(peak[1])]);
         let left = graph.left() + 3.0 * bar as f32;
         for (peak, side) in peaks.into_iter().zip([-1.0, 1.0]) {
             let height =
                 remap_clamp(20.0 * (peak / loudest).max(1e-9).log10(), -RANGE_DB..=0.0, 0.0..=1.0);
-            let root = graph.center().y.round() + side;
-            let tip = root + side * height * (graph.height() / 2.0 - 2.0);
+            let [root, tip] = [0.0, height].map(|height| y(graph, side, height));
             let at = mesh.vertices.len() as u32;
             for (y, strength) in [(root, 0.35), (tip, 0.45 + 0.55 * height)] {
                 mesh.colored_vertex(pos2(left, y), BLUE.gamma_multiply(strength));

@@ -51,8 +51,17 @@ pub fn items(
     ticked: Option<usize>,
     text: impl Fn(usize) -> String,
 ) -> Option<usize> {
-    let height = (count as f32 * ROW).min(TALLEST);
-    let scroll = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+    let height = (count as f32 * ROW).min(TALLEST).min(0.65 * ui.ctx().content_rect().height());
+    let mut scroll = ScrollArea::vertical().max_height(height).min_scrolled_height(height);
+    let pass = ui.ctx().cumulative_pass_nr();
+    let last = ui.data_mut(|data| {
+        std::mem::replace(data.get_temp_mut_or(ui.layer_id().id.with("shown"), 0), pass)
+    });
+    if last + 1 != pass || ui.is_sizing_pass() {
+        // It opens on the present choice.
+        let middle = ticked.unwrap_or(0) as f32 * ROW - height / 2.0;
+        scroll = scroll.vertical_scroll_offset(middle.min(count as f32 * ROW - height).max(0.0));
+    }
     let clicked = scroll.show_rows(ui, ROW, count, |ui, rows| {
         rows.fold(None, |clicked, index| {
             item(ui, &text(index), ticked == Some(index)).then_some(index).or(clicked)

@@ -76,8 +76,12 @@ impl<V: View, P> Desk<V, P> {
     pub fn frames(&mut self, count: usize) {
         for _ in 0..count {
             self.harness.step();
-            (self.audio)(&mut self.heard);
+            self.play_block();
         }
+    }
+
+    pub fn play_block(&mut self) {
+        (self.audio)(&mut self.heard);
     }
 
     /// Runs until no worker has anything left to deliver.

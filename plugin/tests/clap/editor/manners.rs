@@ -8,7 +8,7 @@ use egui_kittest::kittest::NodeT;
 use nice_plug::prelude::{ParamSetter, Params};
 use spume_plugin::editor::{View, Window};
 
-use super::desk::{Desk, effect, instrument};
+use super::desk::{Desk, Sampler, effect, instrument};
 use super::made;
 
 #[test]
@@ -89,6 +89,43 @@ fn a_notice_stays_until_the_user_has_gone_on() {
     desk.assert_shows("junk.vab was not opened");
     desk.click("Curved attack");
     assert!(!desk.shows("junk.vab"));
+}
+
+#[test]
+fn a_long_menu_opens_on_the_present_choice() {
+    let mut desk = instrument();
+    desk.type_into("Search", "flute");
+    desk.press(Modifiers::NONE, Key::ArrowDown);
+    let name = desk.sample().name.clone();
+    assert!(!desk.names().contains(&name));
+    desk.click("Choose another sound");
+    assert!(desk.names().contains(&name) && !desk.shows("Noise"), "{:?}", desk.names());
+}
+
+#[test]
+fn closing_the_window_drops_its_dialog_and_lets_go_of_its_key() {
+    let mut desk = instrument();
+    desk.click("Save the bank");
+    desk.harness.state_mut().1.rest();
+    desk.settle();
+    assert!(!desk.shows("Save this file"));
+
+    desk.type_into("Search", "organ");
+    desk.press(Modifiers::NONE, Key::ArrowDown);
+    desk.frames(120);
+    desk.button(desk.on_key("Keyboard", 60), true);
+    desk.frames(120);
+    let held = |desk: &Sampler| {
+        desk.params.shared.remote().snapshot().voices.iter().flatten().any(|voice| voice.held)
+    };
+    assert!(held(&desk));
+    desk.harness.state_mut().1.rest();
+    // A snapshot answers the call before.
+    for _ in 0..2 {
+        desk.play_block();
+        desk.params.shared.remote().snapshot();
+    }
+    assert!(!held(&desk));
 }
 
 #[test]

@@ -82,7 +82,8 @@ fn draw(ui: &Ui, screen: Rect, graph: Rect, curve: &Curve) {
         paint::rule_x(painter, *edge, screen, GRID);
     }
     let is_low = curve.handles(graph)[2].y > graph.center().y;
-    let place = pos2(edges[3] - 8.0, if is_low { graph.top() + 14.0 } else { graph.bottom() - 1.0 });
+    let place =
+        pos2(edges[3] - 8.0, if is_low { graph.top() + 14.0 } else { graph.bottom() - 1.0 });
     painter.text(place, egui::Align2::RIGHT_BOTTOM, "key held", Type::Tiny.font(), ON_SCREEN.dim);
     paint::filled_curve(painter, curve.points(graph), graph.bottom(), graph.top(), TEAL);
 }

@@ -73,7 +73,7 @@ pub fn wave(painter: &Painter, axis: Axis, wave: &Wave) {
 
 /// The times at the two ends of the view.
 pub fn times(painter: &Painter, axis: Axis, wave: &Wave) {
-for (frame, align) in
+    for (frame, align) in
         [(axis.first, Align2::LEFT_BOTTOM), (axis.first + axis.length, Align2::RIGHT_BOTTOM)]
     {
         let at = pos2(axis.x(frame) - 14.0 * align.x().to_sign(), axis.rect.bottom() + 12.0);

@@ -38,7 +38,7 @@ pub fn show(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, shown: Option<&Shown>)
         .named("Hear the chip")
         .with_icon(Icon::Play)
         .help("Plays this tone at its root.")
-        .clicked(ui, rect.cut_right(62.0, 3.0))
+        .clicked(ui, rect.cut_right(62.0, if shown.is_some() { 3.0 } else { 10.0 }))
     {
         desk.hear_tone();
         heard = Some(false);

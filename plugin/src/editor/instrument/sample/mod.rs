@@ -102,7 +102,7 @@ impl SampleCard {
                 let screen = paint::screen(ui, body);
                 let axis = self.waveform.axis(&screen, body, &picture.wave);
                 draw::wave(screen.painter(), axis, &picture.wave);
-draw::times(screen.painter(), axis, &picture.wave);
+                draw::times(screen.painter(), axis, &picture.wave);
                 playheads(
                     &screen,
                     body,
@@ -114,7 +114,7 @@ draw::times(screen.painter(), axis, &picture.wave);
             (Sound::Noise { .. }, ..) => paint::placeholder(
                 &paint::screen(ui, body),
                 body,
-                "The chip's noise generator. It takes no RAM.",
+                "The chip's own noise generator, which takes no RAM. Clock, on the Tone card, sets how bright it is: fixed, or by the key that is played.",
             ),
             (_, _, Some(_)) => {
                 paint::placeholder(&paint::screen(ui, body), body, "This sample is empty.")
@@ -161,7 +161,7 @@ draw::times(screen.painter(), axis, &picture.wave);
         draw::block_grid(screen.painter(), axis, rect, before.start as f64, block_frames);
         draw::wave(screen.painter(), axis, wave);
         draw::regions(screen.painter(), axis, rect, before);
-draw::times(screen.painter(), axis, wave);
+        draw::times(screen.painter(), axis, wave);
         playheads(&screen, rect, heard_frames(desk, shown, before).map(|frame| axis.x(frame)));
         let mut marks = waveform::handles(&screen, rect, axis, before);
 

@@ -37,14 +37,19 @@ pub struct Look {
     pub selected: bool,
     pub hovered: bool,
     pub sounding: bool,
-/// What a drum's label leaves off its name.
-pub prefix_bytes: usize, }
+    /// What a drum's label leaves off its name.
+    pub prefix_bytes: usize,
+}
 
 /// The length of the whole words that all `names` start with, such as `808_`.
 pub fn shared_prefix<'a>(mut names: impl Iterator<Item = &'a str>) -> usize {
     let first = names.next().unwrap_or_default().as_bytes();
-    let shared = names.map(|name| first.iter().zip(name.bytes()).take_while(|(a, b)| **a == *b).count());
-    first[..shared.min().unwrap_or(0)].iter().rposition(|byte| b" _-".contains(byte)).map_or(0, |end| end + 1)
+    let shared =
+        names.map(|name| first.iter().zip(name.bytes()).take_while(|(a, b)| **a == *b).count());
+    first[..shared.min().unwrap_or(0)]
+        .iter()
+        .rposition(|byte| b" _-".contains(byte))
+        .map_or(0, |end| end + 1)
 }
 
 pub fn zone(painter: &Painter, map: Rect, rect: Rect, bank: &Bank, tone: &Tone, look: Look) {
@@ -66,7 +71,8 @@ pub fn zone(painter: &Painter, map: Rect, rect: Rect, bank: &Bank, tone: &Tone, 
             CORAL.gamma_multiply(0.55),
         );
     }
-    label(painter, rect.intersect(painter.clip_rect()), bank, tone, look); }
+    label(painter, rect.intersect(painter.clip_rect()), bank, tone, look);
+}
 
 pub fn velocities(tone: &Tone) -> Option<String> {
     let Span { low, high } = tone.velocities;
@@ -80,7 +86,13 @@ fn label(painter: &Painter, zone: Rect, bank: &Bank, tone: &Tone, look: Look) {
     }
     let name = sound_name(bank, tone.sound);
     if tone.keys.low == tone.keys.high && zone.height() > 40.0 {
-        let words = paint::line(painter, &name[look.prefix_bytes..], Type::Tiny, ON_SCREEN.text, zone.height() - 8.0);
+        let words = paint::line(
+            painter,
+            &name[look.prefix_bytes..],
+            Type::Tiny,
+            ON_SCREEN.text,
+            zone.height() - 8.0,
+        );
         let foot = pos2(zone.center().x - words.size().y / 2.0, zone.bottom() - 4.0).round();
         painter.add(TextShape::new(foot, words, ON_SCREEN.text).with_angle(-FRAC_PI_2));
         return;

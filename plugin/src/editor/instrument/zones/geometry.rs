@@ -50,7 +50,7 @@ pub fn key_at(keyboard: Rect, point: Pos2) -> Option<(u8, u8)> {
 
 /// All keys, or for a drum kit those that it uses, so that its zones are wide enough to grasp.
 pub fn worth_showing(tones: &[Tone]) -> Span {
-    let is_kit = tones.len() > 1 && tones.iter().all(|tone| tone.keys.high < tone.keys.low + 6);
+    let is_kit = tones.iter().all(|tone| tone.keys.high < tone.keys.low + 6);
     let ends = tones.iter().flat_map(|tone| [tone.keys.low, tone.keys.high]).filter(|_| is_kit);
     let (low, high) = (ends.clone().min().unwrap_or(0), ends.max().unwrap_or(127));
     let margin = (36_u8.saturating_sub(high - low) / 2).max(2);

@@ -150,9 +150,11 @@ impl Zones {
 
         let sounding: Vec<usize> =
             desk.voices().filter(|voice| voice.held).map(|voice| voice.tone.into()).collect();
-        let prefix_bytes = draw::shared_prefix(program.tones.iter().map(|tone| sound_name(&bank, tone.sound)));
-for (index, (tone, rect)) in program.tones.iter().zip(&rects).enumerate() {
-            let look = Look { prefix_bytes,
+        let prefix_bytes =
+            draw::shared_prefix(program.tones.iter().map(|tone| sound_name(&bank, tone.sound)));
+        for (index, (tone, rect)) in program.tones.iter().zip(&rects).enumerate() {
+            let look = Look {
+                prefix_bytes,
                 selected: index == desk.tone,
                 hovered: hovered == Some(index),
                 sounding: sounding.contains(&index),
