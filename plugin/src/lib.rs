@@ -2,7 +2,6 @@
 
 pub mod editor;
 mod effect;
-mod fault;
 mod instrument;
 mod meters;
 mod notes;
@@ -11,6 +10,7 @@ mod shared;
 mod state;
 
 use nice_plug::prelude::*;
+use spume_bank::fault;
 
 pub use effect::SpumeReverb;
 pub use instrument::Spume;

@@ -60,6 +60,10 @@ impl Error {
         self.kind
     }
 
+    pub fn file(&self) -> Option<&str> {
+        self.file.as_deref()
+    }
+
     pub fn cause(&self) -> &str {
         &self.cause
     }

@@ -7,8 +7,8 @@ use crate::{
     Content, Error, InFile, Item, Result, Sample, Stream, file, native, raw, song, vag, xa,
 };
 
-/// The largest file that is read whole.
-pub const MAX_FILE_BYTES: usize = 1 << 30;
+/// The largest file that is read whole. A `.spume` bank at all its limits is smaller.
+pub const MAX_FILE_BYTES: usize = 192 << 20;
 
 /// Finds the VB of a VH, and the VH of a VB, in the same folder. Fails with
 /// [`crate::ErrorKind::Unrecognised`] if the file is in none of this crate's formats.

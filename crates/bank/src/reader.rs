@@ -57,7 +57,7 @@ impl<'a> Reader<'a> {
     /// A field of `count` bytes whose text ends at the first zero.
     pub fn text(&mut self, count: usize) -> Result<String> {
         let text = self.take(count)?.split(|&byte| byte == 0).next().unwrap_or_default();
-        Ok(String::from_utf8_lossy(text).trim().to_owned())
+        Ok(crate::text::name_of(text).trim().to_owned())
     }
 
     integers! {

@@ -36,7 +36,10 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let Err(error) = parse().and_then(run) else {
+    // A decoder's panic on a damaged file becomes a refusal, which is one line.
+    std::panic::set_hook(Box::new(|_| {}));
+    let outcome = spume_bank::fault::contain(|| parse().and_then(run));
+    let Err(error) = outcome.map_err(anyhow::Error::msg).flatten() else {
         output::print_notes();
         return ExitCode::SUCCESS;
     };

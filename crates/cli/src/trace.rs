@@ -4,12 +4,15 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use spume_bank::file;
+use spume_bank::text::text_of;
 use spume_spu::RATE_HZ;
 use spume_spu::trace::Trace;
 
 use crate::output::WavOutput;
 
-const MAX_FILE_BYTES: usize = 256 << 20;
+const MAX_TEXT_BYTES: usize = 32 << 20;
+/// A CD input as long as the longest trace.
+const MAX_INPUT_BYTES: usize = 304 << 20;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -21,16 +24,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let text = file::read(&args.trace, MAX_FILE_BYTES)?;
+    let text = file::read(&args.trace, MAX_TEXT_BYTES)?;
     let mut inputs = vec![args.trace.clone()];
     let load = |name: &str| {
         let path = args.trace.with_file_name("").join(name);
-        let bytes = file::read(&path, MAX_FILE_BYTES).map_err(|e| std::io::Error::other(e.cause()));
+        let bytes =
+            file::read(&path, MAX_INPUT_BYTES).map_err(|e| std::io::Error::other(e.cause()));
         inputs.push(path);
         bytes
     };
-    let trace = Trace::parse(&String::from_utf8_lossy(&text), load)
-        .with_context(|| args.trace.display().to_string())?;
+    let trace =
+        Trace::parse(&text_of(&text), load).with_context(|| args.trace.display().to_string())?;
     let inputs: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
     let mut wav = WavOutput::create(&args.output, &inputs, RATE_HZ, 2)?;
     wav.write(&trace.render())?;

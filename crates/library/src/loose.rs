@@ -4,7 +4,9 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use spume_bank::{Content, ErrorKind, Item, Result, native, raw, vag};
+use spume_bank::file::too_large;
+use spume_bank::song::midi;
+use spume_bank::{Content, ErrorKind, Item, MAX_FILE_BYTES, Result, native, raw, vag};
 use spume_spu::RAM_BYTES;
 
 use crate::collect::collect;
@@ -12,7 +14,7 @@ use crate::container::{File, Neighbours, Origin, Walk};
 use crate::load::Loader;
 use crate::{Entry, Format, Library, Notice, NoticeKind, akao};
 
-/// A larger file is only scanned, unless it begins as a VAG or a `.spume` bank does.
+/// A larger file is only scanned, unless it begins as a VAG, a MIDI file or a `.spume` bank does.
 pub const MAX_BYTES: usize = 36 << 20;
 
 pub fn is_loose(walk: &Walk, root: &File) -> bool {
@@ -23,13 +25,15 @@ pub fn open(mut walk: Walk, file: &File, on_found: &mut dyn FnMut(&Entry)) -> Re
     let head = file.data.read(0..vag::HEADER_BYTES as u64)?;
     let is_vag = vag::MAGICS.iter().any(|magic| head.starts_with(*magic));
     let read = || match &file.disk_path {
+        _ if file.data.len() > MAX_FILE_BYTES as u64 => Err(too_large(MAX_FILE_BYTES)),
         Some(path) => spume_bank::read_file(path),
         None => spume_bank::read_bytes(&file.data.read_all()?, Path::new(file.place.file_name())),
     };
-    if head.starts_with(native::MAGIC) {
+    let is_readable = file.data.len() <= MAX_BYTES as u64;
+    if head.starts_with(native::MAGIC) || !is_readable && midi::detect(&head) {
         return Ok(library(file, read()?, Format::File, on_found));
     }
-    let is_readable = is_vag || file.data.len() <= MAX_BYTES as u64;
+    let is_readable = is_readable || is_vag && file.data.len() <= MAX_FILE_BYTES as u64;
     let is_sectors = walk.leaves.iter().any(|leaf| leaf.sectors.is_some());
     walk.leaves.extend(instr_partner(file));
     if is_sectors || !is_readable {

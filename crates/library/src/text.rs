@@ -1,10 +1,6 @@
-//! Names and tags. Japanese rips and archives have them in Shift-JIS.
+//! Paths from inside containers.
 
-pub fn decode(bytes: &[u8]) -> String {
-    let encoding =
-        if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::SHIFT_JIS };
-    encoding.decode(bytes).0.into_owned()
-}
+pub use spume_bank::text::{name_of, text_of};
 
 /// The parts of a path that either kind of slash divides.
 pub fn path_parts(path: &str) -> impl DoubleEndedIterator<Item = &str> {

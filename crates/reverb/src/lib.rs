@@ -20,7 +20,7 @@ pub use controller::Controller;
 pub use echo::{Echo, TempoSync};
 pub use effect::{Effect, Levels, Mix};
 pub use plot::TailPlot;
-pub use preset::{MODELS, Preset, PresetError, choose, model_name, scaled, text_of};
+pub use preset::{MODELS, Preset, PresetError, choose, model_name, scaled};
 pub use ramp::{Ramp, nearest_i16};
 pub use settings::Settings;
 pub use shaping::Shaping;

@@ -2,6 +2,7 @@
 
 use crate::table::{MAX_TEXT_BYTES, register_named};
 use crate::{Echo, Mix, Mode, Model, Quantity, Register, Settings, Shaping, TempoSync};
+use spume_bank::text::text_of;
 use std::fmt::{Display, Write};
 use std::ops::RangeInclusive;
 use std::sync::LazyLock;
@@ -233,11 +234,6 @@ impl Preset {
             .collect();
         if lines.is_empty() { text } else { format!("{text}\n[registers]\n{lines}") }
     }
-}
-
-/// UTF-8, or what a byte order mark says.
-pub fn text_of(bytes: &[u8]) -> std::borrow::Cow<'_, str> {
-    encoding_rs::UTF_8.decode(bytes).0
 }
 
 /// In quotes or not.

@@ -24,7 +24,16 @@ pub fn read(path: &Path, max_bytes: usize) -> Result<Vec<u8>> {
             return Ok(bytes);
         }
     }
-    Err(Error::over_limit(format!("larger than the limit of {} MB", max_bytes >> 20)).in_file(path))
+    Err(too_large(max_bytes).in_file(path))
+}
+
+pub fn too_large(max_bytes: usize) -> Error {
+    let (size, unit) = match max_bytes.ilog2() {
+        ..20 => (max_bytes >> 10, "KB"),
+        20..30 => (max_bytes >> 20, "MB"),
+        _ => (max_bytes >> 30, "GB"),
+    };
+    Error::over_limit(format!("larger than the limit of {size} {unit}"))
 }
 
 /// Replaces `path` with `bytes` in one step.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use spume_bank::file;
+use spume_bank::text::text_of;
 use spume_reverb::{
-    Echo, MODELS, Mix, Mode, Model, Preset, Settings, Shaping, Table, TempoSync, choose,
-    model_name, text_of,
+    Echo, MODELS, Mix, Mode, Model, Preset, Settings, Shaping, Table, TempoSync, choose, model_name,
 };
 
 /// A preset or a mode, then a table, then the other options, then `--set`.

@@ -1,15 +1,14 @@
 //! Decoding, by Symphonia.
 
 use std::io::{Cursor, ErrorKind, Read};
-use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use spume_bank::{Loop, SAMPLE_RATES_HZ};
+use spume_bank::{Loop, SAMPLE_RATES_HZ, fault};
 use symphonia::core::errors::Error as Fault;
 use symphonia::core::formats::{FormatReader, TrackType};
 use symphonia::core::io::{MediaSource, MediaSourceStream, ReadOnlySource};
 
 use super::plain::Plain;
-use super::{Audio, MAX_AUDIO_SAMPLES};
+use super::{Audio, length};
 use crate::{Error, Progress};
 
 /// 96 dB over full scale. Some programs write floats on the scale of 16-bit integers.
@@ -19,10 +18,11 @@ pub fn decode(bytes: &[u8], progress: &Progress) -> Result<Audio, Error> {
     if bytes.is_empty() {
         return Err(Error::Empty("the file is empty".into()));
     }
+    length::check(Cursor::new(bytes))?;
     // A decoder's fault on a damaged file must not take a DAW down with it.
     let guarded = |source: Box<dyn MediaSource + '_>| {
-        let fault = || Err(Error::Damaged("it is damaged".into()));
-        catch_unwind(AssertUnwindSafe(|| read(source, progress))).unwrap_or_else(|_| fault())
+        fault::contain(|| read(source, progress))
+            .map_err(|_| Error::Damaged("it is damaged".into()))?
     };
     let (mut audio, is_cut_off) = if let Some(plain) = Plain::of(bytes)? {
         let source = ReadOnlySource::new(Cursor::new(plain.header).chain(plain.data));
@@ -39,15 +39,19 @@ pub fn decode(bytes: &[u8], progress: &Progress) -> Result<Audio, Error> {
     Ok(audio)
 }
 
+pub fn probe<'a>(source: Box<dyn MediaSource + 'a>) -> Result<Box<dyn FormatReader + 'a>, Error> {
+    let stream = MediaSourceStream::new(source, Default::default());
+    symphonia::default::get_probe()
+        .probe(&Default::default(), stream, Default::default(), Default::default())
+        .map_err(refusal)
+}
+
 /// Also returns the number of frames that the file states.
 fn read(
     source: Box<dyn MediaSource + '_>,
     progress: &Progress,
 ) -> Result<(Audio, Option<u64>), Error> {
-    let stream = MediaSourceStream::new(source, Default::default());
-    let mut reader = symphonia::default::get_probe()
-        .probe(&Default::default(), stream, Default::default(), Default::default())
-        .map_err(refusal)?;
+    let mut reader = probe(source)?;
     let no_audio = || Error::Empty("it holds no audio".into());
     let track = reader.default_track(TrackType::Audio).ok_or_else(no_audio)?;
     let (track_id, stated_frames) = (track.id, track.num_frames);
@@ -85,12 +89,7 @@ fn read(
             bad_packets += 1;
             continue;
         }
-        if (audio.frames() + decoded.frames()) * planes.len() > MAX_AUDIO_SAMPLES {
-            let minutes = MAX_AUDIO_SAMPLES / planes.len() / audio.rate_hz.max(1) as usize / 60;
-            return Err(Error::TooLarge(format!(
-                "it is over the limit of {minutes} minutes; cut it"
-            )));
-        }
+        length::check_samples(((audio.frames() + decoded.frames()) * planes.len()) as u64)?;
         for (channel, plane) in audio.channels.iter_mut().zip(&planes) {
             channel.extend(plane.iter().map(|&x| if x.abs() <= MAX_LEVEL { x } else { 0.0 }));
         }

@@ -1,6 +1,7 @@
 //! Audio files as floating-point PCM, with the root and loop that they state.
 
 mod decode;
+mod length;
 mod markers;
 mod packed;
 mod plain;
@@ -9,12 +10,14 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::path::Path;
 
-use spume_bank::{Loop, Side};
+use spume_bank::{InFile, Loop, Side};
 
 use crate::{Error, Progress};
 
 /// The most samples, of all channels together, that a file may decode to: 50 minutes of CD audio.
 pub const MAX_AUDIO_SAMPLES: usize = 1 << 28;
+/// A larger file is measured before it is read.
+const CHECKED_UNREAD_BYTES: u64 = 32 << 20;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Audio {
@@ -35,6 +38,9 @@ impl Audio {
 
     /// Reads a WAV, AIFF, FLAC, Ogg Vorbis or MP3 file.
     pub fn open(path: &Path, progress: &Progress) -> Result<Self, Error> {
+        if path.metadata().is_ok_and(|file| file.len() > CHECKED_UNREAD_BYTES) {
+            length::check(std::fs::File::open(path).in_file(path)?)?;
+        }
         Self::decode(crate::files::read(path)?, progress)
     }
 

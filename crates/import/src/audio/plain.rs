@@ -16,6 +16,9 @@ pub struct Plain<'a> {
     pub header: Vec<u8>,
     pub data: &'a [u8],
     pub is_cut_off: bool,
+    /// Of its sound, if it says.
+    stated_bytes: Option<usize>,
+    sample_bits: u16,
 }
 
 impl<'a> Plain<'a> {
@@ -79,6 +82,14 @@ impl<'a> Plain<'a> {
             header,
             data,
             is_cut_off: (rest.len() + 1..UNKNOWN_BYTES).contains(&stated),
+            stated_bytes: Some(stated).filter(|_| !never_closed),
+            sample_bits: bits,
         }))
+    }
+
+    /// About how many samples a file of `file_bytes` has that begins like this one.
+    pub fn samples_in(&self, file_bytes: u64) -> Option<u64> {
+        let bytes = self.stated_bytes.map_or(file_bytes, |stated| file_bytes.min(stated as u64));
+        (8 * bytes).checked_div(self.sample_bits.into())
     }
 }

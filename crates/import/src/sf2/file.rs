@@ -207,5 +207,5 @@ fn word(record: &[u8], offset: usize) -> u16 {
 
 fn name(record: &[u8]) -> String {
     let bytes = record[..20].split(|&byte| byte == 0).next().unwrap_or_default();
-    encoding_rs::WINDOWS_1252.decode(bytes).0.trim().into()
+    spume_bank::text::text_of(bytes).trim().into()
 }

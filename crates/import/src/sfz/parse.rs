@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 use std::sync::Arc;
 
+use spume_bank::text::text_of;
+
 use super::paths::Finder;
 use crate::Error;
 
@@ -74,8 +76,8 @@ pub fn fault((file, line): &(Arc<str>, usize), cause: &str) -> Error {
 impl Parser<'_> {
     fn file(&mut self, name: Arc<str>, bytes: &[u8], depth: usize) -> Result<(), Error> {
         self.count(bytes.len() + 256)?;
-        // A byte-order mark makes this read UTF-16 too.
-        let text = without_comments(&encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n"));
+        self.finder.doubts_accents |= str::from_utf8(bytes).is_err();
+        let text = without_comments(&text_of(bytes).replace("\r\n", "\n"));
         for (n, line) in text.split(['\n', '\r']).enumerate() {
             let (mut rest, place) = (trim(line), (name.clone(), n + 1));
             while !rest.is_empty() {

@@ -4,9 +4,13 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-/// Remembers each folder's names, since thousands of regions may ask.
 #[derive(Default)]
-pub struct Finder(HashMap<PathBuf, Vec<(String, OsString)>>);
+pub struct Finder {
+    /// Each folder's names by their lower case, since thousands of regions may ask.
+    folders: HashMap<PathBuf, Vec<(String, OsString)>>,
+    /// The text was not UTF-8, and a few letters can be too few to tell its code page by.
+    pub doubts_accents: bool,
+}
 
 impl Finder {
     /// `name` may have either kind of slash, and letters in the wrong case.
@@ -26,10 +30,9 @@ impl Finder {
         path.is_file().then_some(path)
     }
 
-    /// The one name in `folder` that `part` can stand for. Letters that were not UTF-8, as in a
-    /// file that Notepad saved as ANSI, stand for any that are not ASCII.
+    /// The one name in `folder` that `part` can stand for.
     fn alike(&mut self, folder: &Path, part: &str) -> Option<&OsString> {
-        let names = self.0.entry(folder.into()).or_insert_with(|| {
+        let names = self.folders.entry(folder.into()).or_insert_with(|| {
             let entries = std::fs::read_dir(folder.join(".")).into_iter().flatten().flatten();
             entries
                 .map(|entry| {
@@ -38,11 +41,14 @@ impl Finder {
                 .collect()
         });
         let wanted = part.to_lowercase();
-        let fits = |a: char, b: char| a == b || a == char::REPLACEMENT_CHARACTER && !b.is_ascii();
-        let mut found = names.iter().filter(|(name, _)| {
-            wanted.chars().count() == name.chars().count()
-                && wanted.chars().zip(name.chars()).all(|(a, b)| fits(a, b))
-        });
-        found.next().filter(|_| found.next().is_none()).map(|found| &found.1)
+        let only = |fits: fn(char, char) -> bool| {
+            let mut found = names.iter().filter(|(name, _)| {
+                wanted.chars().count() == name.chars().count()
+                    && wanted.chars().zip(name.chars()).all(|(a, b)| fits(a, b))
+            });
+            found.next().filter(|_| found.next().is_none()).map(|found| &found.1)
+        };
+        let but_for_accents = || only(|a, b| a == b || !a.is_ascii() && !b.is_ascii());
+        only(|a, b| a == b).or_else(|| self.doubts_accents.then(but_for_accents)?)
     }
 }

@@ -1,8 +1,9 @@
+use rayon::prelude::*;
 use spume_bank::Sample;
 use spume_import::{Cancelled, Effort, Encoder, Progress, emphasise, encode};
 use spume_spu::adpcm::decode;
 
-use crate::baseline::{greedy, recordings, snr_db};
+use crate::baseline::{beam, font_samples, greedy, recordings, snr_db};
 use crate::made::{noise, sine, tone, words};
 use crate::played::{play_sample, rms};
 
@@ -44,6 +45,39 @@ fn beats_the_best_greedy_search_on_recordings() {
         mean(&all),
         mean(&pitched)
     );
+}
+
+/// `--nocapture` shows the figures of `docs/importing.md`.
+#[test]
+#[ignore = "needs hydrogen-data and timgm6mb-soundfont"]
+fn matches_a_plain_beam_of_16() {
+    let drums = recordings().into_iter().map(|(_, pcm)| pcm).collect();
+    for (name, set, least_gain_db) in [("drums", drums, 0.0), ("instruments", font_samples(), 0.0)]
+    {
+        let figures = |pcm: &Vec<i16>| {
+            let pcm = &pcm[..pcm.len().min(5600) / 28 * 28];
+            [&decode(&encode(pcm, None))[28..], &beam(pcm, 16), &greedy(pcm)]
+                .map(|decoded| snr_db(pcm, decoded))
+        };
+        let rows: Vec<_> = set.par_iter().map(figures).filter(|row| row[0].is_finite()).collect();
+        let spread = |figure: fn(&[f64; 3]) -> f64| {
+            let all = || rows.iter().map(figure);
+            [
+                all().sum::<f64>() / rows.len() as f64,
+                all().fold(f64::MAX, f64::min),
+                all().fold(f64::MIN, f64::max),
+            ]
+        };
+        let over_greedy = spread(|[ours, _, greedy]| ours - greedy);
+        let over_beam = spread(|[ours, beam, _]| ours - beam);
+        println!(
+            "{} {name}, as mean, least and most dB: {:.2?}; over greedy {over_greedy:.2?}; over the beam {over_beam:.2?}; the beam over greedy {:.2?}",
+            rows.len(),
+            spread(|row| row[0]),
+            spread(|[_, beam, greedy]| beam - greedy),
+        );
+        assert!(over_beam[0] > 0.0 && over_greedy[0] > least_gain_db);
+    }
 }
 
 #[test]

@@ -2,14 +2,13 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use ::chd::Chd;
 use ::chd::header::Header;
 use ::chd::map::{CompressionTypeLegacy, CompressionTypeV5, MapEntry};
 use ::chd::metadata::KnownMetadata;
-use spume_bank::{Error, Result};
+use spume_bank::{Error, Result, fault};
 
 use super::sectors::{Framing, Sectors};
 use crate::data::{Data, Reader, Source};
@@ -41,6 +40,7 @@ pub fn open(file: &Data) -> Result<Vec<Track>> {
     let hunk_bytes = u64::from(header.hunk_size());
     if !HUNK_BYTES.contains(&header.hunk_size())
         || u64::from(header.hunk_count()) > header.logical_bytes() / hunk_bytes + 1
+        || !map_fits(&header, file)?
     {
         return Err(damaged().into());
     }
@@ -81,6 +81,16 @@ pub fn open(file: &Data) -> Result<Vec<Track>> {
     Ok(descriptions.iter().map(track).collect())
 }
 
+/// The decoder sets aside as much memory as a packed map says that it takes.
+fn map_fits(header: &Header, file: &Data) -> io::Result<bool> {
+    let Header::V5Header(header) = header else { return Ok(true) };
+    let mut stated_bytes = [0; 4];
+    if header.compression[0] != 0 {
+        file.read_at(header.map_offset, &mut stated_bytes).map_err(|_| damaged())?;
+    }
+    Ok(u64::from(u32::from_be_bytes(stated_bytes)) <= file.len())
+}
+
 type Decoder = Chd<Reader>;
 
 fn open_decoder(file: &Data) -> io::Result<Decoder> {
@@ -89,11 +99,16 @@ fn open_decoder(file: &Data) -> io::Result<Decoder> {
 
 fn track_descriptions(decoder: &mut Decoder) -> ::chd::Result<Vec<String>> {
     use ::chd::metadata::MetadataTag;
+    const MAX_DESCRIPTION_BYTES: usize = 256;
     const TAGS: [u32; 2] = [KnownMetadata::CdRomTrack as u32, KnownMetadata::CdRomTrack2 as u32];
     let entries =
         decoder.metadata_refs().take(2 * super::MAX_TRACKS).collect::<::chd::Result<Vec<_>>>()?;
     (entries.iter().filter(|entry| TAGS.contains(&entry.metatag())))
-        .map(|entry| Ok(String::from_utf8_lossy(&entry.read(decoder.inner())?.value).into_owned()))
+        .map(|entry| {
+            let mut text = entry.read(decoder.inner())?.value;
+            text.truncate(MAX_DESCRIPTION_BYTES);
+            Ok(String::from_utf8_lossy(&text).into_owned())
+        })
         .collect()
 }
 
@@ -121,7 +136,7 @@ fn damaged() -> io::Error {
 
 /// The decoder trusts some lengths in the file, and panics if they are wrong.
 fn guarded<T>(call: impl FnOnce() -> ::chd::Result<T>) -> io::Result<T> {
-    catch_unwind(AssertUnwindSafe(call)).ok().and_then(|result| result.ok()).ok_or_else(damaged)
+    fault::contain(call).ok().and_then(|result| result.ok()).ok_or_else(damaged)
 }
 
 struct Hunks {

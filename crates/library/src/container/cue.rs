@@ -22,9 +22,13 @@ pub struct CueTrack {
     pub first_sector: u64,
 }
 
-/// Whether `text` has a line that opens a cue sheet's track.
-pub fn detect(text: &str) -> bool {
-    parse(text).iter().any(|file| !file.tracks.is_empty())
+/// Whether `head` has a line that opens a cue sheet's track.
+pub fn detect(head: &[u8]) -> bool {
+    // Every small file is asked, and most are not worth reading as text.
+    let letters: Vec<u8> =
+        head.iter().filter(|&&byte| byte != 0).map(u8::to_ascii_uppercase).collect();
+    memchr::memmem::find(&letters, b"TRACK").is_some()
+        && parse(&crate::text::text_of(head)).iter().any(|file| !file.tracks.is_empty())
 }
 
 /// Lines that say nothing of where the tracks lie are passed over.

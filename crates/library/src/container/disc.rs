@@ -18,7 +18,7 @@ impl Walk<'_> {
         neighbours: &Neighbours,
     ) -> Result<Vec<Track>> {
         let mut tracks = Vec::new();
-        let cue_files = cue::parse(&text::decode(&sheet.data.read(0..cue::MAX_BYTES)?));
+        let cue_files = cue::parse(&text::text_of(&sheet.data.read(0..cue::MAX_BYTES)?));
         if cue_files.iter().map(|file| file.tracks.len()).sum::<usize>() > super::MAX_TRACKS {
             return Err(Error::over_limit(format!(
                 "a disc has at most {} tracks",

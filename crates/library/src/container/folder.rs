@@ -4,13 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use spume_bank::{Error, Result, one_line};
+use spume_bank::{Error, ErrorKind, Result, one_line};
 
-use super::{File, Origin, Walk, is_clutter};
+use super::{File, MAX_ENTRIES, Origin, Walk, is_clutter};
 use crate::data::Data;
 use crate::{Place, text};
 
-const MAX_ENTRIES: usize = 100_000;
 const MAX_DEPTH: usize = 32;
 
 /// Every file under `path`, by name. The audio files of each folder come as one [`Origin::Kit`].
@@ -62,7 +61,10 @@ impl Lister<'_, '_> {
             } else {
                 File::on_disk(place.clone(), path).map(|file| self.files.push(file))
             };
-            self.walk.survive(&place, listed)?;
+            match listed {
+                Err(error) if error.kind() == ErrorKind::OverLimit => return Err(error),
+                listed => self.walk.survive(&place, listed)?,
+            };
         }
         Ok(())
     }
@@ -70,7 +72,7 @@ impl Lister<'_, '_> {
 
 /// The last part of `path`, for the user to read.
 pub fn name_of(path: &Path) -> String {
-    one_line(text::decode(path.file_name().unwrap_or(path.as_os_str()).as_encoded_bytes()))
+    one_line(text::name_of(path.file_name().unwrap_or(path.as_os_str()).as_encoded_bytes()))
 }
 
 /// The files of one container.

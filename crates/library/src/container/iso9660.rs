@@ -132,7 +132,7 @@ fn parse_record(record: &[u8], parent: &[String]) -> Result<(DiscFile, bool)> {
     let is_directory = Reader::at(record, 25).u8()? & FLAG_DIRECTORY != 0;
     let mut reader = Reader::at(record, RECORD_NAME_AT - 1);
     let name_bytes = reader.u8()?;
-    let name = text::decode(reader.take(name_bytes.into())?);
+    let name = text::name_of(reader.take(name_bytes.into())?);
     let name = name.split(';').next().unwrap_or_default().trim_end_matches('.');
     let xa_attributes = match record.get(reader.position().next_multiple_of(2)..) {
         Some(&[_, _, _, _, high, low, b'X', b'A', ..]) => u16::from_be_bytes([high, low]),

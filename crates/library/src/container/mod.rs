@@ -23,13 +23,15 @@ pub use psf::Rip;
 pub use sectors::{DATA_BYTES, Sector, Sectors};
 
 use crate::data::Data;
-use crate::{Notice, NoticeKind, Place, text};
+use crate::{Notice, NoticeKind, Place};
 
 /// More than any CD holds.
 pub const MAX_UNPACKED_FILE_BYTES: u64 = 1_000_000_000;
 /// Enough for a game on five discs.
 pub const MAX_UNPACKED_BYTES: u64 = 4_000_000_000;
 const MAX_NESTING: usize = 4;
+/// Of a folder with all its subfolders, or of a ZIP.
+const MAX_ENTRIES: usize = 100_000;
 const MAX_TRACKS: usize = 99;
 const HEAD_BYTES: u64 = 16;
 const ECM_ADVICE: &str = "an ECM file; restore its BIN with unecm or ecm2bin, and open that";
@@ -102,7 +104,7 @@ impl File {
         } else if let Some(kind) = spume_import::Kind::sniff(&head, self.place.file_name()) {
             Ok(Kind::Import(kind))
         } else if self.data.len() <= cue::MAX_BYTES
-            && cue::detect(&text::decode(&self.data.read(0..cue::SNIFFED_BYTES)?))
+            && cue::detect(&self.data.read(0..cue::SNIFFED_BYTES)?)
         {
             Ok(Kind::Cue)
         } else {
@@ -219,7 +221,9 @@ impl<'a> Walk<'a> {
             Ok(value) => Ok(Some(value)),
             Err(error) if error.kind() == ErrorKind::OverLimit && self.nesting > 0 => Err(error),
             Err(error) => {
-                self.notice(NoticeKind::Unreadable, place, error);
+                let is_named = error.file().is_some_and(|file| file.ends_with(place.file_name()));
+                let text = if is_named { error.cause().to_owned() } else { error.to_string() };
+                self.notice(NoticeKind::Unreadable, place, text);
                 Ok(None)
             }
         }

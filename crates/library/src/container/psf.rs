@@ -198,7 +198,7 @@ fn exe_addresses(packed: &Data) -> Option<Range<u64>> {
 /// A value of several lines repeats its name on each.
 fn parse_tags(bytes: &[u8]) -> Vec<(String, String)> {
     let mut tags: Vec<(String, String)> = Vec::new();
-    let text = text::decode(bytes.strip_prefix(TAG_MAGIC).unwrap_or_default());
+    let text = text::text_of(bytes.strip_prefix(TAG_MAGIC).unwrap_or_default());
     for (name, value) in text.split(['\n', '\r']).filter_map(|line| line.split_once('=')) {
         let (name, value) =
             (one_line(name).trim().to_lowercase(), one_line(value).trim().to_owned());

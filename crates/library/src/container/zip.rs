@@ -5,9 +5,11 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ::zip::{CompressionMethod, ZipArchive};
-use spume_bank::{Error, InFile, Result, one_line};
+use spume_bank::{Error, InFile, Result, fault, one_line};
 
-use super::{File, MAX_UNPACKED_BYTES, MAX_UNPACKED_FILE_BYTES, Walk, unpacks_past_limit};
+use super::{
+    File, MAX_ENTRIES, MAX_UNPACKED_BYTES, MAX_UNPACKED_FILE_BYTES, Walk, unpacks_past_limit,
+};
 use crate::data::{Data, Reader};
 use crate::text;
 
@@ -22,11 +24,15 @@ const WORK_PER_BYTE: u64 = 3;
 pub fn list(zip: &File, walk: &mut Walk) -> Result<Vec<File>> {
     let damaged = |error| Error::malformed(format!("the ZIP is damaged or cut off ({error})"));
     let data = zip.data.unpacked()?;
-    let mut archive = ZipArchive::new(data.reader()).map_err(damaged)?;
+    let mut archive = guarded(|| Ok(ZipArchive::new(data.reader())))?.map_err(damaged)?;
+    if archive.len() > MAX_ENTRIES {
+        return Err(Error::over_limit(format!("it passes the limit of {MAX_ENTRIES} files")));
+    }
     let mut entries = Vec::new();
     for index in 0..archive.len() {
-        let entry = archive.by_index_raw(index).map_err(damaged)?;
-        let name = text::decode(entry.name_raw());
+        let archive = &mut archive;
+        let entry = guarded(move || Ok(archive.by_index_raw(index)))?.map_err(damaged)?;
+        let name = text::name_of(entry.name_raw());
         let parts: Vec<_> = text::path_parts(&name).map(one_line).collect();
         if entry.size() == 0
             || entry.is_symlink()
@@ -63,10 +69,14 @@ pub fn list(zip: &File, walk: &mut Walk) -> Result<Vec<File>> {
     Ok(files)
 }
 
+/// A decoder's fault on a damaged archive must not take a DAW down with it.
+fn guarded<T>(call: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    fault::contain(call).unwrap_or_else(|_| Err(io::Error::other("the ZIP is damaged")))
+}
+
 fn open_entry(archive: &mut ZipArchive<Reader>, index: usize) -> io::Result<impl Read> {
-    archive
-        .by_index(index)
-        .map_err(|error| io::Error::other(format!("{error}; unpack the ZIP first")))
+    let advised = |error| io::Error::other(format!("{error}; unpack the ZIP first"));
+    guarded(move || archive.by_index(index).map_err(advised))
 }
 
 fn packed(archive: ZipArchive<Reader>, index: usize, len: u64) -> Data {
@@ -74,7 +84,7 @@ fn packed(archive: ZipArchive<Reader>, index: usize, len: u64) -> Data {
         let mut bytes = Vec::with_capacity(wanted.min(len) as usize);
         // Only a read past its end checks an entry's CRC.
         let limit = if wanted < len { wanted } else { len + 1 };
-        open_entry(&mut archive.clone(), index)?.take(limit).read_to_end(&mut bytes)?;
+        guarded(|| open_entry(&mut archive.clone(), index)?.take(limit).read_to_end(&mut bytes))?;
         if bytes.len() as u64 > len { Err(larger_than_stated()) } else { Ok(bytes) }
     })
 }
@@ -101,7 +111,7 @@ fn spool(
     };
     let start = append(&[])?;
     let mut step = Vec::with_capacity(STEP_BYTES);
-    while entry.by_ref().take(STEP_BYTES as u64).read_to_end(&mut step)? > 0 {
+    while guarded(|| entry.by_ref().take(STEP_BYTES as u64).read_to_end(&mut step))? > 0 {
         walk.check_cancelled()?;
         append(&step).in_file(std::env::temp_dir())?;
         walk.progress.advance(step.len() as u64 * WORK_PER_BYTE);

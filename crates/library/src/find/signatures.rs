@@ -158,7 +158,12 @@ fn check_start(
 fn check(file: &File, window: &mut Window, at: u64, reader: Reader) -> io::Result<Result<Hit>> {
     let mut len = match reader {
         Reader::File => file.data.len(),
-        Reader::Seq => MAX_SONG_BYTES,
+        Reader::Seq => {
+            // Were a false hit read on through the next, many of them would take squared time.
+            let start = [window.get(at..at + 4)?, &[0; 2]].concat();
+            let next = memmem::find(window.get(at + 1..at + MAX_SONG_BYTES)?, &start);
+            next.map_or(MAX_SONG_BYTES, |next| next as u64 + 1)
+        }
         Reader::Vag => FIRST_VAG_BYTES,
         Reader::Akao if akao::detect(window.get(at..at + akao::HEAD_BYTES as u64)?) => {
             akao::MAX_BYTES as u64

@@ -65,6 +65,8 @@ fn it_opens_as_windows_editors_save_it() {
         marked.clone().into_bytes(),
         utf_16(u16::to_le_bytes),
         utf_16(u16::to_be_bytes),
+        // As Notepad saves "ANSI" in western Europe.
+        text.chars().map(|letter| letter as u8).collect(),
     ] {
         let Preset { name, settings, .. } = Preset::read(&bytes, "").unwrap();
         assert_eq!(

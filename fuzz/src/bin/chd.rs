@@ -1,0 +1,2 @@
+#![no_main]
+spume_fuzz::target!(chd);
