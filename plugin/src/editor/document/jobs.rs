@@ -1,10 +1,10 @@
 //! Slow changes to a bank, for [`super::Document::work`].
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use spume_bank::{Bank, FIRST_KIT, ImportSettings, Program, Sound, Tone};
+use spume_bank::{Bank, FIRST_KIT, ImportSettings, Program, Sample, Sound, Stream, Tone};
 use spume_import::{CONSOLE_SAMPLE_BYTES, Imported, Original, Progress};
+use spume_spu::adpcm::BLOCK_BYTES;
 
 use super::{Worked, edits};
 use crate::editor::lane::Outcome;
@@ -16,6 +16,8 @@ impl<F: Fn(&Bank, &Progress) -> Outcome<Worked> + Send + Sync + 'static> Job for
 pub type Load = Arc<dyn Fn(&Progress) -> Outcome<(Arc<Bank>, Vec<String>)> + Send + Sync>;
 
 const NO_ROOM: &str = "This bank has no room for more source audio, so some samples can only be edited from their ADPCM.";
+
+const GONE: &str = "The sample is no longer in the bank.";
 
 pub fn open(load: Load, program: Option<u8>) -> impl Job {
     move |_: &Bank, progress: &Progress| {
@@ -97,6 +99,30 @@ pub fn fit(work_area_bytes: usize) -> impl Job {
     }
 }
 
+/// Finds a sample again when its job comes to run. The jobs before it may have moved or edited
+/// the sample, or opened another bank.
+fn track(bank: &Bank, index: usize) -> impl Fn(&Bank) -> Outcome<usize> + use<> {
+    let (sample, audio) = (bank.samples[index].clone(), bank.recorded_audio(index).cloned());
+    move |bank: &Bank| {
+        let same_sound = |at: &usize| {
+            let other = &bank.samples[*at];
+            let mut blocks = other.adpcm.chunks(BLOCK_BYTES).zip(sample.adpcm.chunks(BLOCK_BYTES));
+            // Byte 1 has the loop's flags.
+            other.adpcm.len() == sample.adpcm.len()
+                && blocks.all(|(a, b)| a[0] == b[0] && a[2..] == b[2..])
+        };
+        let same_recording = |at: &usize| {
+            bank.samples[*at].recording_id() == sample.recording_id()
+                && bank.recorded_audio(*at).map(Arc::as_ptr) == audio.as_ref().map(Arc::as_ptr)
+        };
+        let all = 0..bank.samples.len();
+        let mut places = all.clone().filter(|at| *at == index).chain(all);
+        let found =
+            if audio.is_some() { places.find(same_recording) } else { places.find(same_sound) };
+        found.ok_or_else(|| GONE.into())
+    }
+}
+
 /// Encodes a sample again from its recording, with the settings that `settle` gives.
 pub fn reencode(
     original: Arc<Original>,
@@ -104,21 +130,24 @@ pub fn reencode(
     sample: usize,
     settle: impl Fn(&Original) -> Outcome<ImportSettings> + Send + Sync + 'static,
 ) -> impl Job {
-    let id = bank.samples[sample].recording_id();
+    let find = track(bank, sample);
     move |bank: &Bank, progress: &Progress| {
-        // An encoding before this one may have moved it.
-        let moved =
-            || bank.samples.iter().position(|other| id.is_some() && other.recording_id() == id);
-        let sample = moved().unwrap_or(sample);
-        let root = bank.samples.get(sample).and_then(|sample| sample.root);
+        let sample = find(bank)?;
+        let root = bank.samples[sample].root;
         let encoded = original.reencode(bank, sample, &settle(&original)?, root, progress);
         Ok(encoded.map_err(|error| error.to_string())?.0.into())
     }
 }
 
-pub fn detect_root(original: Arc<Original>, sample: usize, settings: ImportSettings) -> impl Job {
+pub fn detect_root(
+    original: Arc<Original>,
+    bank: &Bank,
+    sample: usize,
+    settings: ImportSettings,
+) -> impl Job + use<> {
+    let find = track(bank, sample);
     move |bank: &Bank, _: &Progress| {
-        let mut bank = bank.clone();
+        let (sample, mut bank) = (find(bank)?, bank.clone());
         bank.set_root(
             sample,
             original.detect_root(&settings).ok_or("The sound has no steady pitch.")?,
@@ -127,31 +156,51 @@ pub fn detect_root(original: Arc<Original>, sample: usize, settings: ImportSetti
     }
 }
 
-pub fn set_loop(sample: usize, blocks: Option<Range<usize>>) -> impl Job {
+/// It is slow because a sample is copied whole to change it.
+pub fn change_sample<F: Fn(&mut Sample) + Send + Sync + 'static>(
+    bank: &Bank,
+    sample: usize,
+    change: F,
+) -> impl Job + use<F> {
+    let find = track(bank, sample);
     move |bank: &Bank, _: &Progress| {
-        let mut bank = bank.clone();
-        edits::set_loop(
-            Arc::make_mut(bank.samples.get_mut(sample).ok_or("the sample is gone")?),
-            blocks.clone(),
-        );
+        let (sample, mut bank) = (find(bank)?, bank.clone());
+        change(Arc::make_mut(&mut bank.samples[sample]));
         Ok(bank.into())
     }
 }
 
-/// It is slow because a sound is copied whole to change it.
-pub fn rename(sound: Sound, name: String) -> impl Job {
+pub fn rename_stream(stream: Arc<Stream>, name: String) -> impl Job {
     move |bank: &Bank, _: &Progress| {
         let mut bank = bank.clone();
-        let old = match sound {
-            Sound::Sample(index) => {
-                bank.samples.get_mut(index).map(|it| &mut Arc::make_mut(it).name)
-            }
-            Sound::Stream(index) => {
-                bank.streams.get_mut(index).map(|it| &mut Arc::make_mut(it).name)
-            }
-            Sound::Noise { .. } => None,
-        };
-        old.ok_or("the sample is gone")?.clone_from(&name);
+        let found = bank.streams.iter_mut().find(|other| Arc::ptr_eq(other, &stream));
+        Arc::make_mut(found.ok_or(GONE)?).name.clone_from(&name);
         Ok(bank.into())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn bank_of(levels: &[i16]) -> Bank {
+        let sample = |level: &i16| {
+            Arc::new(Sample::new("", spume_import::encode(&[*level; 280], None), 22_050))
+        };
+        Bank { samples: levels.iter().map(sample).collect(), ..Bank::new("") }
+    }
+
+    #[test]
+    fn a_waiting_job_follows_its_sample_and_touches_no_other() {
+        let rename = change_sample(&bank_of(&[100, 2000]), 1, |sample| sample.name = "it".into());
+        let renamed = |bank: &Bank| {
+            let worked = rename(bank, &Progress::default()).ok()?;
+            worked.bank.samples.iter().position(|sample| sample.name == "it")
+        };
+        let mut moved = bank_of(&[2000, 100]);
+        edits::set_loop(Arc::make_mut(&mut moved.samples[0]), Some(2..6));
+        assert_eq!(renamed(&moved), Some(0));
+        assert_eq!(renamed(&bank_of(&[2000, 2000])), Some(1));
+        assert_eq!(renamed(&bank_of(&[100, 300])), None);
     }
 }

@@ -90,10 +90,7 @@ impl Document {
         let mut bank = Bank::clone(&self.bank);
         let made = change(&mut bank)?;
         bank.validate().map_err(|error| error.to_string())?;
-        if bank.samples.len() != self.bank.samples.len() {
-            // Slow changes name their samples by number.
-            self.cancel_work();
-        }
+
         self.commit(label, self.gesture, bank);
         Ok(made)
     }

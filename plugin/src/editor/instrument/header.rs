@@ -77,6 +77,7 @@ fn files(ui: &mut Ui, rest: &mut Rect, desk: &mut Desk, browser: &mut Browser) {
         .named("New bank")
         .help("Starts an empty bank. Undo brings this one back.");
     if new.clicked(ui, rest.cut_left(50.0, 3.0)) {
+        desk.document.cancel_work();
         desk.edit("Start a new bank", |bank| Ok(std::mem::replace(bank, Bank::new("My bank"))));
     }
     let open = Button::new("Open").named("Open a file").with_icon(Icon::Folder);

@@ -6,5 +6,6 @@ mod game_banks;
 mod made;
 mod manners;
 mod reverb;
+mod wandering;
 #[cfg(target_os = "linux")]
 mod window;

@@ -52,6 +52,8 @@ pub struct Browser {
     library: Library,
     folder: Folder,
     has_listed: bool,
+    /// A pasted path has yet to turn out a file or a folder.
+    is_going: bool,
     picker: Option<(Picker, Intent)>,
 }
 
@@ -65,6 +67,7 @@ impl Browser {
             library: Library::new(repaint),
             folder: Folder::new("Files", preferences, repaint),
             has_listed: false,
+            is_going: false,
             picker: None,
         }
     }
@@ -83,7 +86,7 @@ impl Browser {
     /// Opens a file, or shows a folder.
     pub fn go_to(&mut self, path: PathBuf) {
         self.folder.go_to(path);
-        (self.tab, self.has_listed) = (Tab::Files, true);
+        self.is_going = true;
     }
 
     fn open(&mut self, path: PathBuf, intent: Intent, desk: &mut Desk) {
@@ -131,7 +134,10 @@ impl Browser {
             self.open(path, intent, desk);
         }
         if let Some(Choice::Opened(path)) = self.folder.follow() {
+            self.is_going = false;
             self.open(path, Intent::Use, desk);
+        } else if self.is_going && !self.folder.is_busy() {
+            (self.tab, self.has_listed, self.is_going) = (Tab::Files, true, false);
         }
         if let Some(tab) = self.library.follow(ui, desk) {
             self.tab = tab;

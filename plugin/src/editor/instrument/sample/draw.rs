@@ -52,8 +52,9 @@ pub fn wave(painter: &Painter, axis: Axis, wave: &Wave) {
     let (mut mesh, pixel) = (Mesh::default(), 1.0 / painter.pixels_per_point().min(2.0));
     for column in 0..(rect.width() / pixel) as usize {
         let x = rect.left() + column as f32 * pixel;
+        // Columns overlap, or a steady tone would beat against them.
         if let Some((low, high)) =
-            wave.extremes(axis.at(x) as usize..axis.at(x + pixel) as usize + 1)
+            wave.extremes(axis.at(x - 0.5) as usize..axis.at(x + pixel + 0.5) as usize + 1)
         {
             // Brighter towards the peaks, so that a dense sound has an outline.
             let at = mesh.vertices.len() as u32;

@@ -50,7 +50,7 @@ pub fn show(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, shown: Option<&Shown>)
             let settings = shown.settings.unwrap_or(shown.original.settings());
             desk.document.work(
                 "Detect the root",
-                jobs::detect_root(shown.original.clone(), shown.index, settings),
+                jobs::detect_root(shown.original.clone(), &bank, shown.index, settings),
             );
         }
     }
@@ -80,7 +80,16 @@ pub fn show(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, shown: Option<&Shown>)
     if let Some(name) = widgets::enabled(ui, is_named, |ui| {
         text::name(ui, rect, "Sample name", sound_name(&bank, tone.sound), Type::Strong)
     }) {
-        desk.document.work("Rename the sample", jobs::rename(tone.sound, name));
+        match tone.sound {
+            Sound::Sample(index) => desk.document.work(
+                "Rename the sample",
+                jobs::change_sample(&bank, index, move |sample| sample.name.clone_from(&name)),
+            ),
+            Sound::Stream(index) => desk
+                .document
+                .work("Rename the stream", jobs::rename_stream(bank.streams[index].clone(), name)),
+            Sound::Noise { .. } => {}
+        }
     }
     heard
 }

@@ -17,7 +17,7 @@ use spume_spu::RATE_HZ;
 use spume_spu::adpcm::BLOCK_SAMPLES;
 
 use super::desk::Desk;
-use crate::editor::document::jobs;
+use crate::editor::document::{edits, jobs};
 use crate::editor::lane::Lane;
 use crate::editor::look::{Cut, paint};
 use marks::Marks;
@@ -175,7 +175,8 @@ impl SampleCard {
             } else if marks != before {
                 let blocks =
                     marks.loop_start.map(|start| start / BLOCK_SAMPLES..marks.end / BLOCK_SAMPLES);
-                desk.document.work("Move the loop", jobs::set_loop(shown.index, blocks));
+                let moves = move |sample: &mut _| edits::set_loop(sample, blocks.clone());
+                desk.document.work("Move the loop", jobs::change_sample(&bank, shown.index, moves));
                 self.awaits_hearing = true;
             }
             return;

@@ -99,7 +99,7 @@ fn label(painter: &Painter, zone: Rect, bank: &Bank, tone: &Tone, look: Look) {
     }
     let names = [
         velocities(tone).map(|velocities| format!("{name} · {velocities}")),
-        Some(name.into()),
+        Some(name.into()).filter(|_| zone.width() > 60.0),
         root_key(bank, tone)
             .filter(|_| zone.width() < 110.0)
             .map(|root| units::key_name(root.into())),
@@ -109,7 +109,7 @@ fn label(painter: &Painter, zone: Rect, bank: &Bank, tone: &Tone, look: Look) {
         !paint::line(painter, words, Type::Tiny, ON_SCREEN.text, room.width()).elided
     };
     let words = names.into_iter().flatten().find(fits);
-    if let Some(words) = words.as_deref().or(Some(name).filter(|_| room.width() > 40.0)) {
+    if let Some(words) = words.as_deref().or(Some(name).filter(|_| room.width() > 24.0)) {
         paint::centred(painter, room, words, Type::Tiny, ON_SCREEN.text);
     }
 }
