@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use spume_bank::file;
 use spume_bank::text::text_of;
 use spume_spu::RATE_HZ;
@@ -25,6 +25,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let text = file::read(&args.trace, MAX_TEXT_BYTES)?;
+    let text = text_of(&text).replace("\r\n", "\n").replace('\r', "\n");
     let mut inputs = vec![args.trace.clone()];
     let load = |name: &str| {
         let path = args.trace.with_file_name("").join(name);
@@ -33,8 +34,8 @@ pub fn run(args: &Args) -> Result<()> {
         inputs.push(path);
         bytes
     };
-    let trace =
-        Trace::parse(&text_of(&text), load).with_context(|| args.trace.display().to_string())?;
+    let trace = Trace::parse(&text, load).with_context(|| args.trace.display().to_string())?;
+    ensure!(trace.frames() > 0, "{}: it has no `run`, so nothing to render", args.trace.display());
     let inputs: Vec<&Path> = inputs.iter().map(PathBuf::as_path).collect();
     let mut wav = WavOutput::create(&args.output, &inputs, RATE_HZ, 2)?;
     wav.write(&trace.render())?;

@@ -103,14 +103,7 @@ impl Preset {
             )));
         }
         let text = text_of(bytes);
-        let file: toml::Table = text.parse().map_err(|error: toml::de::Error| {
-            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
-            PresetError(format!(
-                "line {}: {}",
-                before.matches('\n').count() + 1,
-                error.message().replace('\n', "; ")
-            ))
-        })?;
+        let file = parse(&text).or_else(|_| parse(&as_typed(&text)))?;
         let find = |wanted: &str| {
             file.iter().find(|(key, _)| key.eq_ignore_ascii_case(wanted)).map(|(_, value)| value)
         };
@@ -234,6 +227,25 @@ impl Preset {
             .collect();
         if lines.is_empty() { text } else { format!("{text}\n[registers]\n{lines}") }
     }
+}
+
+fn parse(text: &str) -> Result<toml::Table, PresetError> {
+    text.parse().map_err(|error: toml::de::Error| {
+        let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or_default();
+        let line = before.matches('\n').count() + 1;
+        PresetError(format!("line {line}: {}", error.message().replace('\n', "; ")))
+    })
+}
+
+/// Undoes what editors do to typing and TOML forbids: curled quotes, hard spaces, other line ends.
+fn as_typed(text: &str) -> String {
+    let plain = |letter| match letter {
+        '“' | '”' | '„' => '"',
+        '\u{A0}' => ' ',
+        '\r' => '\n',
+        letter => letter,
+    };
+    text.replace("\r\n", "\n").chars().map(plain).collect()
 }
 
 /// In quotes or not.

@@ -92,11 +92,13 @@ fn a_refusal_names_the_file_and_the_cause_and_changes_nothing() {
 
 #[test]
 fn a_trace_reads_files_beside_it_and_spares_them() {
-    let trace = b"input in.raw\nw 180 3FFF\nw 1B0 7FFF\nw 1AA C001\nrun 9\n";
+    let trace = b"input in.raw\r\nw 180 3FFF\rw 1B0 7FFF\nw 1AA C001\nrun 9\n";
     let shell = Shell::with(&[("t.txt", trace), ("in.raw", &[0x10; 400])]);
     shell.spume(&["trace", "t.txt", "-o", "out.wav"]);
     let wav = shell.wav("out.wav");
     assert_eq!((wav.rate, wav.channels, wav.samples.len()), (44_100, 2, 18));
     assert!(wav.samples[16] > 4000 && wav.samples[17] == 0);
     assert!(shell.refusal(&["trace", "t.txt", "-o", "in.raw"]).contains("this is an input"));
+    let empty = Shell::with(&[("t.txt", b"# Nothing")]);
+    assert!(empty.refusal(&["trace", "t.txt", "-o", "out.wav"]).contains("no `run`"));
 }

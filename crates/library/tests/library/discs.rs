@@ -152,6 +152,19 @@ fn cue_sheets_are_read_as_people_write_them() {
 }
 
 #[test]
+fn a_cue_sheet_opens_in_the_encodings_of_windows() {
+    let sheet = "FILE \"Légende.bin\" BINARY\r\nTRACK 01 MODE2/2352\r\nINDEX 01 00:00:00\r\n";
+    let utf_16 = |bytes: fn(u16) -> [u8; 2]| {
+        format!("\u{FEFF}{sheet}").encode_utf16().flat_map(bytes).collect()
+    };
+    let ansi = sheet.chars().map(|letter| letter as u8).collect();
+    for bytes in [ansi, utf_16(u16::to_le_bytes), utf_16(u16::to_be_bytes)] {
+        let files = folder(&[("a.cue", bytes), ("Légende.bin", raw_game())]);
+        assert_eq!(listing(&open(&files.path().join("a.cue"))), GAME);
+    }
+}
+
+#[test]
 fn a_missing_image_is_tried_by_the_sheets_stem_and_then_named() {
     let sheet = b"FILE \"old name.bin\" BINARY\nTRACK 01 MODE2/2352\nINDEX 01 00:00:00\n".to_vec();
     let files =

@@ -65,6 +65,7 @@ fn it_opens_as_windows_editors_save_it() {
         marked.clone().into_bytes(),
         utf_16(u16::to_le_bytes),
         utf_16(u16::to_be_bytes),
+        text.replace("\r\n", "\r").replace(" = ", "\u{A0}= ").replacen('"', "“", 3).into(),
         // As Notepad saves "ANSI" in western Europe.
         text.chars().map(|letter| letter as u8).collect(),
     ] {
