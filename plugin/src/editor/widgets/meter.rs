@@ -23,8 +23,8 @@ impl LevelMeter {
         let x = |above_floor: f32| remap_clamp(above_floor, 0.0..=-FLOOR_DB, rect.x_range());
         for ((bar, peak), held) in rect.rows::<2>(2.0).into_iter().zip(peaks).zip(&mut self.held) {
             let fallen = held.0 - FALL_DB_PER_SECOND * (now - held.1) as f32;
-            // `min` and `max` also turn NaN into a number.
-            let level = (20.0 * peak.log10() - FLOOR_DB).max(fallen).max(0.0).min(-FLOOR_DB);
+            // `max` also turns NaN into a number.
+            let level = (20.0 * peak.log10() - FLOOR_DB).max(fallen).clamp(0.0, -FLOOR_DB);
             *held = (level, now);
             ui.painter().rect_filled(bar, 1.0, ON_SCREEN.well);
             if level > 0.0 {

@@ -31,7 +31,7 @@ pub struct Found {
 #[derive(Clone)]
 pub enum Origin {
     Factory,
-    Entry(Entry),
+    Entry(Arc<Entry>),
 }
 
 /// A folder, or a file that holds several things. The one with no label is the top level.
@@ -89,7 +89,7 @@ impl Shelf {
             )
             .to_lowercase(),
             summary: entry.summary.clone(),
-            origin: Origin::Entry(entry),
+            origin: Origin::Entry(entry.into()),
         });
         Self { found: found.collect(), groups, banks }
     }

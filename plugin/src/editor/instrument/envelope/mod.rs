@@ -90,8 +90,8 @@ fn draw(ui: &Ui, screen: Rect, graph: Rect, curve: &Curve) {
 
 /// Which of the three phases that have a choice are exponential.
 fn shapes(ui: &mut Ui, mut head: Rect, adsr: &mut Adsr) {
-    let phases: [(&str, Slope, fn(Adsr, Slope) -> Adsr); 3] = [
-        ("Release", adsr.release(), Adsr::with_release),
+    let phases = [
+        ("Release", adsr.release(), Adsr::with_release as fn(Adsr, Slope) -> Adsr),
         ("Slope", adsr.sustain(), Adsr::with_sustain),
         ("Attack", adsr.attack(), Adsr::with_attack),
     ];
