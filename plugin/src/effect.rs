@@ -121,8 +121,7 @@ impl Plugin for SpumeReverb {
             }
             _ => return ProcessStatus::Error("the output is neither mono nor stereo"),
         }
-        if !self.effect.is_silent() {
-            self.params.meters.record(self.effect.take_levels());
+        if !self.effect.is_silent() && self.params.meters.record(self.effect.take_levels()) {
             self.params.window.wake();
         }
         self.status

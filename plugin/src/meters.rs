@@ -4,6 +4,9 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use spume_reverb::Levels;
 
+/// The lowest level that a meter shows: -54 dB.
+pub(crate) const FLOOR: f32 = 0.002;
+
 /// Each peak is kept as its bits, which for positive floats are in the same order.
 #[derive(Default)]
 pub struct Meters {
@@ -13,8 +16,9 @@ pub struct Meters {
 }
 
 impl Meters {
+    /// Returns whether a meter would show them, which a track's noise floor is too low for.
     #[inline]
-    pub(crate) fn record(&self, levels: Levels) {
+    pub(crate) fn record(&self, levels: Levels) -> bool {
         let peaks =
             self.input.iter().zip(levels.input).chain(self.output.iter().zip(levels.output));
         for (held, peak) in peaks {
@@ -26,6 +30,7 @@ impl Meters {
         if levels.clipped {
             self.clipped.store(true, Relaxed);
         }
+        levels.clipped || levels.input.into_iter().chain(levels.output).any(|peak| peak > FLOOR)
     }
 
     /// The peaks since the last call.
@@ -50,5 +55,13 @@ mod tests {
         meters.record(Levels { input: [0.2, 0.3], ..Levels::default() });
         assert_eq!(meters.take(), Levels { input: [0.5, 0.3], output: [0.0, 2.0], clipped: true });
         assert_eq!(meters.take(), Levels::default());
+    }
+
+    #[test]
+    fn a_noise_floor_does_not_wake_the_editor() {
+        let shows = |peak: f32| {
+            Meters::default().record(Levels { output: [0.0, peak], ..Levels::default() })
+        };
+        assert_eq!([0.0, 1e-4, 0.01].map(shows), [false, false, true]);
     }
 }

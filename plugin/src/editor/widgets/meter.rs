@@ -5,7 +5,6 @@ use egui::{Rect, Ui, lerp, remap_clamp};
 use crate::editor::look::theme::{AMBER, BAR, CORAL, ON_SCREEN, TEAL};
 use crate::editor::look::{Cut, Ink, Type, paint};
 
-const FLOOR_DB: f32 = -54.0;
 const HOT_DB: f32 = -6.0;
 const FALL_DB_PER_SECOND: f32 = 60.0;
 
@@ -19,26 +18,26 @@ pub struct LevelMeter {
 impl LevelMeter {
     pub fn show(&mut self, ui: &Ui, rect: Rect, label: &str, peaks: [f32; 2]) {
         let rect = gauge(ui, rect, label, "", false, "");
-        let now = ui.input(|input| input.time);
-        let x = |above_floor: f32| remap_clamp(above_floor, 0.0..=-FLOOR_DB, rect.x_range());
+        let (now, floor_db) = (ui.input(|input| input.time), 20.0 * crate::meters::FLOOR.log10());
+        let x = |above_floor: f32| remap_clamp(above_floor, 0.0..=-floor_db, rect.x_range());
         for ((bar, peak), held) in rect.rows::<2>(2.0).into_iter().zip(peaks).zip(&mut self.held) {
             let fallen = held.0 - FALL_DB_PER_SECOND * (now - held.1) as f32;
             // `max` also turns NaN into a number.
-            let level = (20.0 * peak.log10() - FLOOR_DB).max(fallen).clamp(0.0, -FLOOR_DB);
+            let level = (20.0 * peak.log10() - floor_db).max(fallen).clamp(0.0, -floor_db);
             *held = (level, now);
             ui.painter().rect_filled(bar, 1.0, ON_SCREEN.well);
             if level > 0.0 {
-                let hot = x(HOT_DB - FLOOR_DB);
+                let hot = x(HOT_DB - floor_db);
                 ui.painter().rect_filled(bar.with_max_x(x(level).min(hot)), 1.0, TEAL);
                 if x(level) > hot {
-                    let colour = if level >= -FLOOR_DB { CORAL } else { AMBER };
+                    let colour = if level >= -floor_db { CORAL } else { AMBER };
                     ui.painter().rect_filled(bar.with_min_x(hot).with_max_x(x(level)), 1.0, colour);
                 }
                 ui.ctx().request_repaint();
             }
         }
         for mark_db in [-36.0, -24.0, -12.0, HOT_DB] {
-            paint::rule_x(ui.painter(), x(mark_db - FLOOR_DB), rect, BAR);
+            paint::rule_x(ui.painter(), x(mark_db - floor_db), rect, BAR);
         }
     }
 }

@@ -17,13 +17,15 @@ use tempfile::TempDir;
 
 use crate::gestures::Gestures;
 
+type Audio = Box<dyn FnMut(&mut Vec<f32>)>;
+
 pub struct Desk<V: View, P> {
     pub harness: Harness<'static, (Shell, V)>,
     pub params: Arc<P>,
     pub host: Arc<Gestures>,
     pub folder: TempDir,
     /// Runs for one block after each frame, and adds to what was heard.
-    audio: Box<dyn FnMut(&mut Vec<f32>)>,
+    audio: Audio,
     heard: Vec<f32>,
 }
 
@@ -55,7 +57,7 @@ impl<V: View, P> Desk<V, P> {
         window: Arc<Window>,
         params: Arc<P>,
         folder: TempDir,
-        audio: Box<dyn FnMut(&mut Vec<f32>)>,
+        audio: Audio,
     ) -> Self {
         let host = Arc::new(Gestures::default());
         let obeys = host.clone();
