@@ -29,6 +29,8 @@ const HEARING_HZ: f64 = 11_000.0;
 const BAND: f64 = 0.45;
 /// The loss of encoding a second time, where there is no recording.
 const SECOND_GENERATION: f64 = 0.02;
+/// The loudness of ADPCM's noise against the strongest band, 45 dB down. Losing that is no loss.
+const ADPCM_NOISE: f32 = 0.045;
 
 struct Rung {
     rate_hz: Option<u32>,
@@ -155,17 +157,20 @@ fn weigh(
     let settings = crate::source::settled(&source.settings, audio.frames());
     let end = settings.looped.map(|looped| looped.end).or(settings.end).unwrap_or(audio.frames());
     let bin_hz = f64::from(source.rate_hz) / WINDOW as f64;
-    let bands: Vec<(f64, f64, f64)> = (band_loudness(&audio.channels[0][settings.start..end])
-        .into_iter())
-    .zip([0].into_iter().chain(BAND_ENDS).zip(BAND_ENDS))
-    .map(|(loudness, (low, high))| {
-        let (low_hz, high_hz) = (low as f64 * bin_hz, high as f64 * bin_hz);
-        let heard_hz = low_hz.midpoint(high_hz) * (raise / 12.0).exp2();
-        (low_hz, high_hz, f64::from(loudness) / (1.0 + (heard_hz / HEARING_HZ).powi(4)))
-    })
-    .collect();
+    let is_encoded = matches!(source.origin, Origin::Encoded(_));
+    let loudness = band_loudness(&audio.channels[0][settings.start..end]);
+    let noise =
+        if is_encoded { ADPCM_NOISE * loudness.into_iter().fold(0.0, f32::max) } else { 0.0 };
+    let bands: Vec<(f64, f64, f64)> = (loudness.into_iter().map(|band| (band - noise).max(0.0)))
+        .zip([0].into_iter().chain(BAND_ENDS).zip(BAND_ENDS))
+        .map(|(loudness, (low, high))| {
+            let (low_hz, high_hz) = (low as f64 * bin_hz, high as f64 * bin_hz);
+            let heard_hz = low_hz.midpoint(high_hz) * (raise / 12.0).exp2();
+            (low_hz, high_hz, f64::from(loudness) / (1.0 + (heard_hz / HEARING_HZ).powi(4)))
+        })
+        .collect();
     let total = bands.iter().map(|band| band.2).sum::<f64>().max(1e-30);
-    let again = if matches!(source.origin, Origin::Encoded(_)) { SECOND_GENERATION } else { 0.0 };
+    let again = if is_encoded { SECOND_GENERATION } else { 0.0 };
     for (n, rung) in ladder.iter_mut().enumerate() {
         let top_hz = BAND * f64::from(rung.rate_hz.unwrap_or(source.wanted_hz()));
         let lost = bands.iter().map(|(low, high, loudness)| {

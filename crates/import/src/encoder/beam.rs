@@ -3,7 +3,7 @@
 //! For each block a greedy trial of all 65 headers picks the few worth searching. Under each of those,
 //! every path tries the nibble above and the nibble below each sample. The nearer child keeps its
 //! lane, and the further one goes round the other lanes, displacing any that it beats, which
-//! needs no sort. The survivors of all headers then compete to start the next block, so a block
+//! needs no sort. The survivors of all headers then compete, and a few start the next block, so a block
 //! also pays for the history that it leaves behind.
 //!
 //! Every operation is exact or rounds as IEEE 754 says, so all vector levels give the same bytes.
@@ -99,6 +99,32 @@ fn merge<S: Simd, const VECTORS: usize>(beam: &mut Beam<S, VECTORS>, mut others:
     }
 }
 
+/// Keeps the better half of the paths, and only one for each history. The rest would crowd out the
+/// next block's own choices, which a sharp attack needs most.
+#[inline(always)]
+fn thin<S: Simd, const VECTORS: usize>(simd: S, beam: &mut Beam<S, VECTORS>) {
+    let vacant: i32x16<S> = f32x16::splat(simd, VACANT).bitcast();
+    for other in *beam {
+        for (&rank, &history) in other.rank.as_array().iter().zip(other.history.as_array()) {
+            for paths in &mut *beam {
+                let is_beaten = paths.history.simd_eq(history) & paths.rank.simd_gt(rank);
+                paths.rank = is_beaten.select(vacant, paths.rank);
+            }
+        }
+    }
+    let mut betters = [i32x16::splat(simd, 0); VECTORS];
+    for other in *beam {
+        for &rank in other.rank.as_array() {
+            for (paths, count) in beam.iter().zip(&mut betters) {
+                *count = paths.rank.simd_gt(rank).select(*count + 1, *count);
+            }
+        }
+    }
+    for (paths, count) in beam.iter_mut().zip(betters) {
+        paths.rank = count.simd_lt((VECTORS * LANES / 2) as i32).select(paths.rank, vacant);
+    }
+}
+
 /// The number of the best path, and its cost.
 #[inline(always)]
 fn best<S: Simd>(beam: &[Paths<S>]) -> (usize, f32) {
@@ -177,6 +203,7 @@ fn search_with<S: Simd, const VECTORS: usize, const HEADERS: usize>(
         // Only differences matter, and small ones would be lost beside a large total.
         let least;
         (leader, least) = best(&beam);
+        thin(simd, &mut beam);
         for paths in &mut beam {
             paths.rank = (paths.cost() - least).bitcast();
         }

@@ -150,13 +150,19 @@ fn close(blocks: &mut [Block], targets: &[Samples], entry: History, max_loss: i6
     if FILTERS[headers[last].filter][1] == 0 {
         headers[last].filter = 3;
     }
+    let Header { filter: own_filter, step_bits: own_bits } = headers[last];
     // The step that was chosen may be too small to reach the wanted history.
-    for step_bits in (headers[last].step_bits..=12).take(3) {
-        headers[last].step_bits = step_bits;
-        let joined = seam::join(targets, &headers, from, entry);
-        if let Some(joined) = joined.filter(|joined| error(joined, targets, from) <= max_error) {
-            tail.copy_from_slice(&joined);
-            return true;
+    for step_bits in (own_bits..=12).take(3) {
+        // Filter 4 strays least when run backwards, and may spare a larger step.
+        let fair_error = max_error.min(open_error << (2 * (step_bits - own_bits + 1)));
+        let tries = [(own_filter, max_error), (4, fair_error)];
+        for (filter, most) in tries.into_iter().take(if own_filter == 4 { 1 } else { 2 }) {
+            headers[last] = Header { filter, step_bits };
+            let joined = seam::join(targets, &headers, from, entry);
+            if let Some(joined) = joined.filter(|joined| error(joined, targets, from) <= most) {
+                tail.copy_from_slice(&joined);
+                return true;
+            }
         }
     }
     false

@@ -52,7 +52,7 @@ fn beats_the_best_greedy_search_on_recordings() {
 #[ignore = "needs hydrogen-data and timgm6mb-soundfont"]
 fn matches_a_plain_beam_of_16() {
     let drums = recordings().into_iter().map(|(_, pcm)| pcm).collect();
-    for (name, set, least_gain_db) in [("drums", drums, 0.0), ("instruments", font_samples(), 0.0)]
+    for (name, set, least_gain_db) in [("drums", drums, 0.7), ("instruments", font_samples(), 0.95)]
     {
         let figures = |pcm: &Vec<i16>| {
             let pcm = &pcm[..pcm.len().min(5600) / 28 * 28];
@@ -76,7 +76,7 @@ fn matches_a_plain_beam_of_16() {
             spread(|row| row[0]),
             spread(|[_, beam, greedy]| beam - greedy),
         );
-        assert!(over_beam[0] > 0.0 && over_greedy[0] > least_gain_db);
+        assert!(over_beam[0] > 0.15 && over_beam[1] > -0.35 && over_greedy[0] > least_gain_db);
     }
 }
 
