@@ -7,6 +7,7 @@ use spume_spu::reverb::Mode;
 use crate::player::{BANK, RECIPES, pitched};
 
 #[test]
+#[cfg_attr(not(target_os = "linux"), ignore = "the synthesis rounds as the system's sine does")]
 fn the_committed_bank_is_what_the_recipes_give() {
     let built = native::write(&RECIPES.build().unwrap());
     let committed = std::fs::read(preset("factory.spume")).unwrap();
