@@ -3,8 +3,6 @@
 
 #[path = "../tests/import/baseline.rs"]
 mod baseline;
-#[path = "../tests/import/levels.rs"]
-mod levels;
 
 use std::time::Instant;
 
@@ -29,7 +27,7 @@ fn main() {
 
     // The best of several short runs, which other work on the machine disturbs least.
     let pieces: Vec<&[i16]> = recordings.iter().filter_map(|(_, pcm)| pcm.get(..4096)).collect();
-    for (name, level) in levels::all() {
+    for (name, level) in spume_spu::simd_levels() {
         let encoder = Encoder { level, effort: Default::default(), progress: &Progress::default() };
         let time = |pcm: &[i16]| {
             let start = Instant::now();

@@ -2,34 +2,8 @@
 
 use fearless_simd::{Simd, i16x32, i32x16, prelude::*};
 
-use crate::block::{BLOCK_FRAMES, Block, LANES, chunks};
+use crate::block::{BLOCK_FRAMES, LANES, chunks};
 use crate::wave::Window;
-
-/// Interpolates `window` at each frame's `position`, in 4096ths of a sample. All frames are read
-/// before any is weighed, since a vector load stalls on the small stores just before it.
-#[inline(always)]
-pub(crate) fn interpolate<S: Simd>(
-    simd: S,
-    window: &Window,
-    position: impl Fn(usize) -> u32,
-    frames: usize,
-    taps: &mut Taps,
-    out: &mut Block,
-) {
-    for at in chunks(frames) {
-        for frame in at..at + LANES {
-            // A block never spans more than 256 samples, so bytes do as indices and need no checks.
-            let [phase, index, ..] = (position(frame) >> 4).to_le_bytes().map(usize::from);
-            taps.samples[frame].copy_from_slice(&window[index..index + 4]);
-            taps.weights[frame] = WEIGHTS[phase];
-        }
-    }
-    for at in chunks(frames) {
-        let (early, late) = (taps.pair_sums(simd, at), taps.pair_sums(simd, at + LANES / 2));
-        let (older, newer) = early.deinterleave(late);
-        out.set(at, (older + newer) >> 1);
-    }
-}
 
 /// The four samples and four weights of each frame in a block.
 #[repr(align(64))]
@@ -41,6 +15,28 @@ pub(crate) struct Taps {
 impl Taps {
     pub const ZERO: Self =
         Self { samples: [[0; 4]; BLOCK_FRAMES], weights: [[0; 4]; BLOCK_FRAMES] };
+
+    /// Reads `window` at each frame's `position`, in 4096ths of a sample. Do other work before
+    /// [`Taps::interpolate`], since a vector load stalls on the small stores just before it.
+    #[inline(always)]
+    pub fn read(&mut self, window: &Window, position: impl Fn(usize) -> u32, frames: usize) {
+        for at in chunks(frames) {
+            for frame in at..at + LANES {
+                // A block never spans more than 256 samples, so bytes do as indices and need no checks.
+                let [phase, index, ..] = (position(frame) >> 4).to_le_bytes().map(usize::from);
+                self.samples[frame].copy_from_slice(&window[index..index + 4]);
+                self.weights[frame] = WEIGHTS[phase];
+            }
+        }
+    }
+
+    /// The frames from `at` on.
+    #[inline(always)]
+    pub fn interpolate<S: Simd>(&self, simd: S, at: usize) -> i32x16<S> {
+        let (early, late) = (self.pair_sums(simd, at), self.pair_sums(simd, at + LANES / 2));
+        let (older, newer) = early.deinterleave(late);
+        (older + newer) >> 1
+    }
 
     /// Two sums of two products for each of eight frames. The console shifts each product by 14
     /// on its own, keeping one extra bit, so the pairs cannot be multiplied and added in one go.

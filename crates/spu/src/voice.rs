@@ -5,7 +5,7 @@ use std::sync::Arc;
 use fearless_simd::prelude::*;
 
 use crate::block::{Block, chunks};
-use crate::gauss::{Taps, interpolate};
+use crate::gauss::Taps;
 use crate::wave::Cursor;
 use crate::{Adsr, Envelope, PITCH_LIMIT, Phase, Volume, Wave};
 
@@ -147,12 +147,13 @@ impl Voice {
             self.envelope = Envelope::default();
         }
         for at in chunks(frames) {
-            let samples = if self.noise { &work.noise } else { &work.out }.get(simd, at);
+            let samples =
+                if self.noise { work.noise.get(simd, at) } else { work.taps.interpolate(simd, at) };
             work.out.set(at, (samples * work.levels.get(simd, at)) >> 15);
         }
     }
 
-    /// Moves through the wave and interpolates it. Returns the frame at which it runs out.
+    /// Moves through the wave, and reads it into `work.taps`. Returns the frame at which it runs out.
     #[inline(always)]
     fn read_source<S: Simd>(
         &mut self,
@@ -172,7 +173,7 @@ impl Voice {
         let Workspace { out, steps, taps, .. } = work;
         let (position, end) = if !modulated && self.wait_frames == 0 && mute_position.is_none() {
             let position = |frame| start + frame as u32 * u32::from(step);
-            interpolate(simd, window, position, frames, taps, out);
+            taps.read(window, position, frames);
             (position(frames), frames)
         } else {
             *steps = Block([step.into(); _]);
@@ -189,7 +190,7 @@ impl Voice {
                 let step = std::mem::replace(slot, next as i32);
                 next += step as u32;
             }
-            interpolate(simd, window, |frame| positions[frame] as u32, frames, taps, out);
+            taps.read(window, |frame| positions[frame] as u32, frames);
             let sounding = |mute| positions[..frames].partition_point(|&at| (at as u32) < mute);
             (next, mute_position.map_or(frames, sounding))
         };

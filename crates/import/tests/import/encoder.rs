@@ -100,7 +100,7 @@ fn every_vector_level_gives_the_same_bytes() {
         let encode = |(_, level)| {
             Encoder { level, effort, progress: &Progress::default() }.encode(&pcm, Some(60))
         };
-        let all: Vec<_> = crate::levels::all().into_iter().map(encode).collect();
+        let all: Vec<_> = spume_spu::simd_levels().into_iter().map(encode).collect();
         assert!(all.iter().all(|bytes| *bytes == all[0]));
         assert!(snr_db(&pcm, &decode(all[0].as_ref().unwrap())[28..]) > 15.0);
     }

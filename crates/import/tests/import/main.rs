@@ -4,7 +4,6 @@ mod editing;
 mod encoder;
 mod envelope;
 mod folder;
-mod levels;
 mod made;
 mod pitch;
 mod played;

@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use fearless_simd::Simd;
+
 use super::lookahead::lookahead_steps;
 use super::{Register, Registers};
 use crate::RAM_BYTES;
@@ -68,7 +70,8 @@ impl Area {
             taps: Taps::default(),
             lookahead_steps: 0,
             taps_stale: true,
-            written: false,
+            // So that the first reset, and not the audio thread, waits for the system to map it.
+            written: true,
         }
     }
 
@@ -112,15 +115,18 @@ impl Area {
 
     /// Call before a block.
     #[inline(always)]
-    pub fn place_taps(&mut self) {
+    pub fn place_taps<S: Simd>(&mut self, simd: S) {
         if std::mem::take(&mut self.taps_stale) {
             for (side, taps) in self.taps.iter_mut().enumerate() {
                 let cells = CELLS as i32 - self.base_cell as i32;
                 for (tap, offset) in taps.iter_mut().zip(tap_offsets(&self.registers, side)) {
-                    *tap = (self.cursor as i32 + offset).rem_euclid(cells) as u32;
+                    let cell = self.cursor as i32 + offset;
+                    // Most taps are inside the area already, and a division is slow.
+                    *tap = if (0..cells).contains(&cell) { cell } else { cell.rem_euclid(cells) }
+                        as u32;
                 }
             }
-            self.lookahead_steps = lookahead_steps(&self.taps, self.cells(), &self.registers);
+            self.lookahead_steps = lookahead_steps(simd, &self.taps, self.cells(), &self.registers);
         }
     }
 

@@ -77,8 +77,6 @@ impl Console {
     /// From `filtered` to `output`, in batches as long as the taps allow.
     #[inline(always)]
     fn run_network<S: Simd>(&mut self, simd: S, area: &mut Area, run: Run) {
-        area.place_taps();
-        area.written |= run.writes;
         let lookahead = if run.writes { area.lookahead_steps().min(LANES) } else { LANES };
         let output = self.output.block();
         let mut done = 0;

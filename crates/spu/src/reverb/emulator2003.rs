@@ -20,8 +20,6 @@ pub(super) struct Emulator2003 {
 impl Emulator2003 {
     #[inline(always)]
     pub fn render(&mut self, area: &mut Area, run: Run, send: &[Block; 2], wet: &mut [Block; 2]) {
-        area.place_taps();
-        area.written |= run.writes;
         let mut input = *send;
         for (block, history) in input.iter_mut().zip(&mut self.input) {
             filter(history, block, run.frames, 16);

@@ -4,40 +4,41 @@
 //! and writes the all-pass cells last. That is exact as long as nothing in the batch touches a
 //! cell too early, before a write that the chip would already have made.
 
+use fearless_simd::{mask32x16, prelude::*, u32x16};
+
 use super::Registers;
 use super::area::{COMBS, Tap, Taps};
-use crate::block::LANES;
+use crate::block::{LANES, counting_from};
+
+/// One bit a tap.
+const ANY_TAP: u64 = (2 << Tap::Apf2 as u32) - 1;
+const READ_FIRST: u64 = (2 << Tap::Apf2Source as u32) - (1 << Tap::Comb1 as u32);
+/// Each write, and the taps that a batch may touch before it.
+const OVERTAKEN: [(Tap, u64); 4] =
+    [(Tap::Same, READ_FIRST), (Tap::Diff, READ_FIRST), (Tap::Apf1, ANY_TAP), (Tap::Apf2, ANY_TAP)];
 
 /// Zero if even the two sides of one step depend on each other.
 #[inline(always)]
-pub(super) fn lookahead_steps(taps: &Taps, cells: u32, registers: &Registers) -> usize {
-    let mut any_tap = [false; LANES];
-    any_tap[..=Tap::Apf2 as usize].fill(true);
-    for (comb, gain) in COMBS {
-        any_tap[comb as usize] = registers[gain] != 0;
-    }
-    let mut read_first = [false; LANES];
-    let early = Tap::Comb1 as usize..=Tap::Apf2Source as usize;
-    read_first[early.clone()].copy_from_slice(&any_tap[early]);
-
-    let mut steps = cells;
-    for writing_side in 0..2 {
-        for (write, overtaking) in [
-            (Tap::Same, &read_first),
-            (Tap::Diff, &read_first),
-            (Tap::Apf1, &any_tap),
-            (Tap::Apf2, &any_tap),
-        ] {
-            let written = taps[writing_side][write as usize];
-            let write_order = writing_side * LANES + write as usize;
-            for (order, &cell) in taps.as_flattened().iter().enumerate() {
-                let ahead = written.wrapping_sub(cell);
-                let distance = ahead.min(ahead.wrapping_add(cells));
-                let follows_write = (distance != 0) | (order > write_order);
-                let matters = overtaking[order % LANES] & follows_write;
-                steps = steps.min(if matters { distance } else { cells });
-            }
+pub(super) fn lookahead_steps<S: Simd>(
+    simd: S,
+    taps: &Taps,
+    cells: u32,
+    registers: &Registers,
+) -> usize {
+    let unheard = COMBS.map(|(comb, gain)| u64::from(registers[gain] == 0) << comb as u32);
+    let heard = !unheard.iter().sum::<u64>();
+    let mut steps = u32x16::splat(simd, cells);
+    for (write, overtaking) in OVERTAKEN {
+        let overtaking = mask32x16::from_bitmask(simd, overtaking & heard);
+        for (writing_side, side) in [(0, 0), (0, 1), (1, 0), (1, 1)] {
+            let written = u32x16::splat(simd, taps[writing_side][write as usize]);
+            let ahead = written - u32x16::from_slice(simd, &taps[side]);
+            let distance = ahead.min(ahead + cells);
+            let write_order = (writing_side * LANES) as i32 + write as i32;
+            let follows =
+                distance.simd_ne(0) | counting_from(simd, side * LANES).simd_gt(write_order);
+            steps = (overtaking & follows).select(steps.min(distance), steps);
         }
     }
-    steps as usize
+    steps.reduce_min() as usize
 }

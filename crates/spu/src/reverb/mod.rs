@@ -187,6 +187,8 @@ impl Reverb {
         wet: &mut [Block; 2],
     ) {
         let run = Run { frames, starts_odd: self.on_odd_frame, writes: self.writes_enabled };
+        self.area.place_taps(simd);
+        self.area.written |= run.writes;
         match self.model {
             Model::Console => self.console.render(simd, &mut self.area, run, send, wet),
             Model::Emulator2003 => self.emulator2003.render(&mut self.area, run, send, wet),

@@ -7,23 +7,10 @@ use std::time::SystemTime;
 
 use fearless_simd::Level;
 use rayon::prelude::*;
-use spume_spu::Spu;
 use spume_spu::trace::Trace;
+use spume_spu::{Spu, simd_levels};
 
 use crate::shared;
-
-fn levels() -> Vec<Level> {
-    let best = Level::new();
-    #[cfg(target_arch = "x86_64")]
-    let lower = [
-        best.as_avx2().map(Level::Avx2),
-        best.as_sse4_2().map(Level::Sse4_2),
-        best.as_sse2().map(Level::Sse2),
-    ];
-    #[cfg(not(target_arch = "x86_64"))]
-    let lower = [None];
-    lower.into_iter().flatten().chain([best]).collect()
-}
 
 fn render(path: &Path, level: Level) -> Vec<u8> {
     let text = fs::read_to_string(path).unwrap();
@@ -60,7 +47,7 @@ fn committed() -> Vec<(PathBuf, u32)> {
 #[test]
 fn committed_traces_give_their_hashes() {
     for (path, crc) in committed() {
-        for level in levels() {
+        for (_, level) in simd_levels() {
             assert_eq!(crc32fast::hash(&render(&path, level)), crc, "{path:?} at {level:?}");
         }
     }
@@ -89,7 +76,7 @@ fn generated_traces_equal_the_model() {
     assert_eq!(paths.len(), 51);
     paths.par_iter().for_each(|path| {
         let expected = render_model(path);
-        for level in levels() {
+        for (_, level) in simd_levels() {
             assert!(render(path, level) == expected, "{path:?}, seed {seed}, at {level:?}");
         }
     });

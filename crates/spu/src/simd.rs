@@ -1,7 +1,9 @@
+//! The vector levels at which the same code can run.
+
 use fearless_simd::{Level, Simd};
 
-/// The vector levels that this machine has.
-pub fn all() -> Vec<(&'static str, Level)> {
+/// Those of this machine by name, the best first, for tests and benchmarks.
+pub fn simd_levels() -> Vec<(&'static str, Level)> {
     let best = Level::new();
     #[cfg(target_arch = "x86_64")]
     let levels = [
@@ -12,5 +14,7 @@ pub fn all() -> Vec<(&'static str, Level)> {
     ];
     #[cfg(target_arch = "aarch64")]
     let levels = [("NEON", best.as_neon().map(Simd::level))];
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let levels = [("Default", Some(best))];
     levels.into_iter().filter_map(|(name, level)| Some((name, level?))).collect()
 }
