@@ -45,16 +45,18 @@ impl Driver {
         let modulator = note.tone.modulator.filter(|_| limit > 1 && note.follows_pitch());
         // The chip modulates a voice by the one before it, so a pair has to be neighbours.
         let width = 1 + usize::from(modulator.is_some());
-        let claim = |voice: usize| Claim::on(self.occupant(voice), note.tone.priority);
-        let claims = (0..=limit - width).map(|first| match modulator {
-            None => claim(first),
-            Some(_) => Some(claim(first)?.max(claim(first + 1)?)),
-        });
-        let chosen = choose_voice(claims);
-        if !matches!(chosen, Some((_, Claim::Free))) {
+        let mut claims = [Claim::FREE; VOICES];
+        for (voice, claim) in claims.iter_mut().enumerate() {
+            *claim = Claim::on(self.occupant(voice), note.tone.priority);
+        }
+        if modulator.is_some() {
+            (1..VOICES).for_each(|voice| claims[voice - 1] = claims[voice - 1].max(claims[voice]));
+        }
+        let chosen = choose_voice(&claims[..=limit - width]);
+        if chosen.is_none_or(|first| claims[first] != Claim::FREE) {
             self.counts.stolen_notes = self.counts.stolen_notes.wrapping_add(1);
         }
-        let Some((first, _)) = chosen else { return };
+        let Some(first) = chosen else { return };
         (first..first + width).for_each(|voice| self.silence(voice));
 
         let pitch = note.pitch(&self.parts[note.part], &self.master, self.now);
@@ -89,6 +91,7 @@ impl Driver {
         usize::from(self.settings.voice_limit).clamp(1, VOICES)
     }
 
+    #[inline(always)]
     fn occupant(&self, voice: usize) -> Option<Occupant> {
         let note = self.notes[voice].as_ref()?;
         let is_new = self.now - note.start < TICK_FRAMES || note.state == State::Ending;
@@ -264,6 +267,7 @@ impl Driver {
     }
 
     /// Whether its note can never be heard again. A modulator lasts as long as its carrier.
+    #[inline]
     pub(super) fn has_finished(&self, index: usize) -> bool {
         if index == CD {
             return self.drive.playhead().is_none();

@@ -11,36 +11,33 @@ pub struct Occupant {
     pub order: u64,
 }
 
-/// What taking a voice would cost. The least is taken.
+/// What taking a voice would cost: its priority, then its level, then its order, as one number,
+/// which is quick to compare. The least is taken.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Claim {
-    Free,
-    Steal { priority: u8, level: i16, order: u64 },
-}
+pub struct Claim(u64);
 
 impl Claim {
-    /// None if the voice is out of reach for a tone of this priority.
-    pub fn on(voice: Option<Occupant>, new_priority: u8) -> Option<Self> {
+    pub const FREE: Self = Self(0);
+    /// The voice's priority is above the new tone's.
+    pub const OUT_OF_REACH: Self = Self(u64::MAX);
+    const ORDER_BITS: u32 = 39;
+
+    #[inline]
+    pub fn on(voice: Option<Occupant>, new_priority: u8) -> Self {
         match voice {
-            None | Some(Occupant { held: false, level: 0, .. }) => Some(Self::Free),
+            None | Some(Occupant { held: false, level: 0, .. }) => Self::FREE,
+            Some(Occupant { priority, .. }) if priority > new_priority => Self::OUT_OF_REACH,
             Some(Occupant { priority, level, order, .. }) => {
-                (priority <= new_priority).then_some(Self::Steal { priority, level, order })
+                let rank = (u64::from(priority) + 1) << 16 | u64::from(level as u16);
+                Self((rank << Self::ORDER_BITS) | (order % (1 << Self::ORDER_BITS)))
             }
         }
     }
 }
 
 /// The first of the cheapest, given each voice's claim in order.
-pub fn choose_voice(claims: impl Iterator<Item = Option<Claim>>) -> Option<(usize, Claim)> {
-    let mut best: Option<(usize, Claim)> = None;
-    for (voice, claim) in claims.enumerate() {
-        match claim {
-            Some(Claim::Free) => return Some((voice, Claim::Free)),
-            Some(claim) if best.is_none_or(|(_, least)| claim < least) => {
-                best = Some((voice, claim))
-            }
-            _ => {}
-        }
-    }
-    best
+#[inline]
+pub fn choose_voice(claims: &[Claim]) -> Option<usize> {
+    let least = claims.iter().min().filter(|&&least| least != Claim::OUT_OF_REACH)?;
+    claims.iter().position(|claim| claim == least)
 }

@@ -218,7 +218,7 @@ fn steal() {
             Claim::on(Some(occupant), byte(&row["new_priority"]))
         });
         assert_eq!(
-            choose_voice(claims).map(|(voice, _)| voice as u64),
+            choose_voice(&Vec::from_iter(claims)).map(|voice| voice as u64),
             row["voice"].as_u64(),
             "{row}"
         );
