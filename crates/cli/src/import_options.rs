@@ -68,6 +68,7 @@ impl ImportArgs {
             root_key: self.root,
             pair: self.stereo.map(|stereo| stereo == Stereo::Pair),
             programs: self.programs.clone().map(|programs| programs.0),
+            wanted_programs: None,
             variation: self.variation,
             fit_bytes: self
                 .fit

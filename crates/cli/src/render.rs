@@ -8,7 +8,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::value_parser;
 use spume_bank::song::{Dialect, MAX_SECONDS};
 use spume_bank::{Content, Song, counted};
-use spume_engine::{Instrument, PreparedBank, Settings};
+use spume_engine::{Instrument, PreparedBank, Settings, wanted_programs};
 use spume_library::{Entry, Options};
 use spume_spu::reverb::Mode;
 use spume_spu::{RATE_HZ, VOICES};
@@ -84,7 +84,8 @@ pub fn run(args: &Args) -> Result<()> {
         .with_context(|| {
             format!("{path}: it would play for more than {:.0} minutes", longest / 60.0)
         })?;
-    let bank = bank(args, &input, entry)?;
+    let wanted_programs = (song.dialect == Dialect::Midi).then(|| wanted_programs(&song));
+    let bank = bank(args, &input, entry, &Options { wanted_programs, ..Options::default() })?;
     name_silent_programs(&song, &bank, &args.song);
 
     let (mut instrument, remote) = Instrument::new(bank.clone());
@@ -106,14 +107,14 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn bank(args: &Args, songs: &Input, song: &Entry) -> Result<Arc<PreparedBank>> {
+fn bank(args: &Args, songs: &Input, song: &Entry, options: &Options) -> Result<Arc<PreparedBank>> {
     let other = args.bank.as_deref().map(Input::open).transpose()?;
     let entry = match (&other, args.bank_item.or(song.bank)) {
         (Some(other), _) => other.choose(args.bank_item, Entry::is_bank)?,
         (None, Some(index)) => songs.choose(Some(index), Entry::is_bank)?,
         (None, None) => return Ok(PreparedBank::factory()),
     };
-    Ok(PreparedBank::new(Arc::new(input::load_bank(entry, &Options::default())?)))
+    Ok(PreparedBank::new(Arc::new(input::load_bank(entry, options)?)))
 }
 
 fn name_silent_programs(song: &Song, bank: &PreparedBank, path: &Path) {

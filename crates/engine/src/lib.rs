@@ -19,6 +19,7 @@ mod remote;
 mod sequencer;
 mod settings;
 mod snapshot;
+mod wanted;
 
 pub use cd::Clip;
 pub use event::Event;
@@ -28,6 +29,7 @@ pub use prepared::PreparedBank;
 pub use remote::Remote;
 pub use settings::{EnvelopeOffsets, Settings};
 pub use snapshot::{Snapshot, SongPosition, Source, VoiceSnapshot};
+pub use wanted::wanted_programs;
 
 pub const PARTS: usize = spume_bank::song::CHANNELS;
 /// Part 10, counted from 0.

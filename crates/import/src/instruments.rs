@@ -96,6 +96,9 @@ impl Instruments {
         if let Some(chosen) = &options.programs {
             draft.keep_programs(chosen)?;
         }
+        if let Some(wanted) = &options.wanted_programs {
+            draft.keep_sounding(wanted);
+        }
         draft.check_counts()?;
         Ok(Self { draft, fit_bytes: options.fit_bytes })
     }

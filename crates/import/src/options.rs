@@ -31,6 +31,8 @@ pub struct Options {
     pub pair: Option<bool>,
     /// The programs to keep.
     pub programs: Option<Vec<u8>>,
+    /// The programs that a song asks for. Only those that would sound for them are made.
+    pub wanted_programs: Option<Vec<u8>>,
     /// The SF2 bank whose presets come before those of bank 0.
     pub variation: Option<u16>,
     /// Lowers rates until the samples take no more than this.

@@ -65,13 +65,20 @@ impl Song {
 
     /// The programs that its notes play, in order, each once.
     pub fn programs(&self) -> Vec<u8> {
+        self.programs_on([true; CHANNELS])
+    }
+
+    /// As [`Self::programs`], for the chosen channels.
+    pub fn programs_on(&self, chosen: [bool; CHANNELS]) -> Vec<u8> {
         let mut current: [u8; CHANNELS] =
             std::array::from_fn(|channel| self.dialect.first_program(channel as u8));
         let mut used = [false; 256];
         for event in &self.events {
             match event.message {
                 Message::Program { channel, program } => current[index(channel)] = program,
-                Message::NoteOn { channel, .. } => used[current[index(channel)] as usize] = true,
+                Message::NoteOn { channel, .. } => {
+                    used[current[index(channel)] as usize] |= chosen[index(channel)];
+                }
                 _ => {}
             }
         }

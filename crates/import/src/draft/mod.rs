@@ -139,6 +139,21 @@ impl Draft {
         Ok(())
     }
 
+    /// Keeps what plays when these programs are asked for. Nothing is lost, so nothing is noted.
+    pub fn keep_sounding(&mut self, wanted: &[u8]) {
+        let mut whole = self.bank.clone();
+        for (number, zones) in &self.zones {
+            let tones = zones.iter().map(|zone| zone.tone).collect();
+            whole.programs.entry(*number).and_modify(|program| program.tones = tones);
+        }
+        let kept: Vec<u8> =
+            wanted.iter().flat_map(|&number| whole.sounding_program(number)).collect();
+        if keep_programs(&mut self.bank, &kept, &mut Notes::default()).is_ok() {
+            self.zones.retain(|number, _| kept.contains(number));
+            self.drop_unplayed_sources();
+        }
+    }
+
     pub fn drop_unplayed_sources(&mut self) {
         let mut unplaced: Vec<Option<Source>> =
             std::mem::take(&mut self.sources).into_iter().map(Some).collect();

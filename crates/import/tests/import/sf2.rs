@@ -95,6 +95,17 @@ fn a_pitch_envelope_is_held_where_it_sustains() {
 }
 
 #[test]
+fn only_what_a_song_would_play_is_made() {
+    let made = |wanted: &[u8]| {
+        let options = Options { wanted_programs: Some(wanted.into()), ..Options::default() };
+        open(full_font(), &options).unwrap().bank.programs.into_keys().collect::<Vec<_>>()
+    };
+    assert_eq!(made(&[0]), [0]);
+    assert_eq!(made(&[9, FIRST_KIT + 16]), [5, FIRST_KIT]);
+    assert_eq!(made(&[]), [0, 5, FIRST_KIT]);
+}
+
+#[test]
 fn programs_and_a_variation_can_be_chosen() {
     let options = Options { programs: Some(vec![5, 9]), variation: Some(8), ..Options::default() };
     let Imported { bank, notes } = open(full_font(), &options).unwrap();
