@@ -1,5 +1,6 @@
 //! `cargo xtask`: the project's chores. Each runs in the workspace's root.
 
+mod bench;
 mod bundle;
 mod demo;
 mod factory;
@@ -25,6 +26,8 @@ enum Task {
     Install(Build),
     /// Build everything, and play the demo song through the CLAP file into a WAV
     Demo(demo::Demo),
+    /// Time a release build against FluidSynth and ffmpeg (see docs/speed.md)
+    Bench(bench::Bench),
     /// Rebuild the factory bank and the demo song from their sources in presets
     Factory,
     /// Check the built plugins in real hosts (needs Python; .ci/setup lists the rest)
@@ -42,6 +45,7 @@ fn main() -> Result<()> {
         Task::Install(build) => install::run(&build.run()?),
         Task::Demo(demo) => demo.run(&invoked_in),
         Task::Package(build) => package::run(&build).map(drop),
+        Task::Bench(bench) => bench.run(),
         Task::Factory => factory::run(),
         Task::Hosts(hosts) => hosts.run(),
     }

@@ -10,6 +10,7 @@ use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Instant;
 
 use cpu_time::ProcessTime;
@@ -46,6 +47,10 @@ fn main() -> io::Result<()> {
         let target = if bytes == DISC_BYTES { "2 s, 100 MB" } else { "a quarter of the time" };
         timed(&format!("{} MB disc, {name}", bytes / MB), &image, target);
     }
+    write_disc(&image, &other, DISC_BYTES / 4, 4)?;
+    if let Some(chd) = packed_as_chd(&image) {
+        timed(&format!("{} MB disc, mixed, as a CHD", DISC_BYTES / 4 / MB), &chd, "");
+    }
     let name = format!(
         "{} MB with no samples ({} MB of it real files)",
         DISC_BYTES / MB,
@@ -53,6 +58,17 @@ fn main() -> io::Result<()> {
     );
     timed(&name, &other, "at most 1 found");
     recall(&image, &other)
+}
+
+/// If chdman is there.
+fn packed_as_chd(image: &Path) -> Option<PathBuf> {
+    let (cue, chd) = (image.with_extension("cue"), image.with_extension("chd"));
+    let name = image.file_name()?.display();
+    let sheet = format!("FILE \"{name}\" BINARY\nTRACK 01 MODE2/2352\nINDEX 01 00:00:00\n");
+    fs::write(&cue, sheet).ok()?;
+    let mut chdman = Command::new("chdman");
+    chdman.args(["createcd", "-i"]).arg(cue).arg("-o").arg(&chd);
+    chdman.output().ok()?.status.success().then_some(chd)
 }
 
 fn scan(path: &Path) -> Vec<Entry> {
