@@ -5,7 +5,7 @@ use std::fs;
 use spume_bank::{Content, Item, Result, native, wav};
 use spume_library::{Library, Progress};
 
-use crate::exercise;
+use crate::{checksums, exercise};
 
 /// Divides an input into the files that lie in one folder.
 const NEXT_FILE: &[u8] = b"\n--next--\n";
@@ -32,19 +32,15 @@ pub fn midi(bytes: &[u8]) -> bool {
     open(&["a.mid"], bytes)
 }
 
-/// With its checksum mended, or no damage would get past that.
 pub fn spume(bytes: &[u8]) -> bool {
-    let mut bytes = bytes.to_vec();
-    if let Some((head, checked)) = bytes.split_first_chunk_mut::<12>() {
-        head[8..].copy_from_slice(&crc32fast::hash(checked).to_le_bytes());
-    }
+    let bytes = checksums::mend_bank(bytes.to_vec());
     let read = native::read(&bytes).inspect(exercise::edit);
     read.map(|bank| exercise::item(&Item::new("a", Content::Bank(bank)), bytes.len())).is_ok()
 }
 
 /// The name matters only to an MP3, which has no signature.
 pub fn audio(bytes: &[u8]) -> bool {
-    open(&["a.mp3"], bytes)
+    open(&["a.mp3"], &checksums::mend_audio(bytes.to_vec()))
 }
 
 pub fn sf2(bytes: &[u8]) -> bool {

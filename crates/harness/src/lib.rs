@@ -3,6 +3,7 @@
 //! Each takes any bytes, uses whatever the reader accepts as the product would, and returns whether
 //! it accepted them. A fault is a panic.
 
+mod checksums;
 mod exercise;
 mod files;
 #[cfg(feature = "plugin")]
