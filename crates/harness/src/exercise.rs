@@ -35,7 +35,7 @@ fn entry(entry: &Entry, choice: usize) -> bool {
         return true;
     }
     let (options, progress) = (options(choice / 8), Progress::default());
-    let loaded = if is_imported && choice / 4 % 2 == 0 {
+    let loaded = if is_imported && (choice / 4).is_multiple_of(2) {
         let loaded = entry.load_bank(&options, &progress);
         loaded.map(|loaded| Item::new(&entry.name, Content::Bank(loaded.value)))
     } else {

@@ -61,6 +61,10 @@ fn containers() {
     let mut chd = input("chd/zlib");
     chd[32..40].copy_from_slice(&2_000_000_000_u64.to_be_bytes());
     refused("a.chd", &chd, "limit of 1 GB");
+    let mut chd = input("chd/zlib");
+    let map_at = u64::from_be_bytes(*chd[40..].first_chunk().unwrap()) as usize;
+    chd[map_at..][..4].fill(0xFF);
+    refused("a.chd", &chd, "damaged");
     refused("a.psf", &made::psf(0, &vec![0; 50 << 20], b""), "console's 2 MB");
     let tracks = "FILE a.bin BINARY\n".to_owned() + &"TRACK 1 AUDIO\n".repeat(100);
     refused("a.cue", tracks.as_bytes(), "at most 99 tracks");
