@@ -86,7 +86,9 @@ impl Zones {
             }
         }
         let help = "Click to play, harder towards the front, and scroll to zoom. The dot marks the root. Keys with a red edge lie above the chip's top pitch.";
-        if let Some((key, _)) = response.hover_pos().and_then(|at| geometry::key_at(keyboard, at)) {
+        if let Some((key, _)) =
+            response.hover_pos().filter(|_| !is_down).and_then(|at| geometry::key_at(keyboard, at))
+        {
             response.on_hover_text_at_pointer(format!("{}. {help}", units::key_name(key.into())));
         }
     }
