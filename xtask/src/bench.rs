@@ -23,9 +23,6 @@ impl Bench {
             let mut cargo = Command::new(env!("CARGO"));
             cargo.arg("--quiet");
             match section.as_str() {
-                "encoder" => {
-                    cargo.args(["run", "--release", "-p", "spume-import", "--example", "encoder"])
-                }
                 "scan" => cargo.args(["bench", "-p", "spume-library", "--bench", "scan"]),
                 "editor" => cargo.args(["bench", "-p", "spume-plugin", "--bench", "editor"]),
                 _ => {

@@ -2,6 +2,7 @@
 
 mod callbacks;
 mod chip;
+mod encoder;
 mod inputs;
 mod instances;
 mod plugins;
@@ -35,6 +36,7 @@ enum Section {
     Plugins,
     Callbacks,
     Program,
+    Encoder,
 }
 
 fn main() -> Result<()> {
@@ -46,6 +48,7 @@ fn main() -> Result<()> {
         Section::Plugins => plugins::run(&library, Ruler::measure()?),
         Section::Callbacks => callbacks::run(&library),
         Section::Program => program::run(&args.program),
+        Section::Encoder => encoder::run(),
     }
 }
 

@@ -20,7 +20,6 @@ pub fn recordings() -> Vec<(PathBuf, Vec<i16>)> {
 }
 
 /// The samples of Debian's timgm6mb-soundfont, most of which are pitched.
-#[allow(dead_code, reason = "the example does not use it")]
 pub fn font_samples() -> Vec<Vec<i16>> {
     let font = std::fs::read("/usr/share/sounds/sf2/TimGM6mb.sf2").expect("timgm6mb-soundfont");
     let word =
