@@ -120,6 +120,8 @@ fn a_loop_of_no_length_does_not_repeat_and_a_long_one_is_over_the_limit() {
     assert_eq!(seq_song(&[NOTE]).seconds_with_loops(u32::MAX), None);
     let long = seq_bytes(&[&[0xFF, 0xFF, 0xFF, 0x7F, 0xC0, 0]]);
     assert_eq!(seq::read(&long).unwrap_err().kind(), ErrorKind::OverLimit);
+    let long_when_written_out = seq_song(&[&[0, 0xB0, 99, 20, 0, 6, 100, 0x82, 0x80, 0, 99, 30]]);
+    assert_eq!(long_when_written_out.to_midi().unwrap_err().kind(), ErrorKind::OverLimit);
 }
 
 #[test]

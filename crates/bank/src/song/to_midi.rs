@@ -8,7 +8,8 @@ use midly::{Format, Header, MetaMessage, Smf, Timing, TrackEvent, TrackEventKind
 use super::controller::*;
 use super::midi::{LOOP_END, LOOP_START};
 use super::{
-    CHANNELS, Cursor, Dialect, MAX_EVENTS, Message, ReverbChange, Song, Sony, index, nrpn,
+    CHANNELS, Cursor, Dialect, MAX_EVENTS, MAX_SECONDS, Message, ReverbChange, Song, Sony, index,
+    nrpn,
 };
 use crate::{Error, Result};
 
@@ -118,6 +119,12 @@ impl Song {
         if writer.tick > MAX_TICKS {
             return Err(Error::over_limit(format!(
                 "written out, the song has more than {MAX_TICKS} ticks"
+            )));
+        }
+        if cursor.seconds(self) > MAX_SECONDS {
+            let hours = MAX_SECONDS / 3600.0;
+            return Err(Error::over_limit(format!(
+                "written out, the song lasts more than {hours} hours"
             )));
         }
         writer.finish(self.ticks_per_quarter)
