@@ -24,6 +24,7 @@ pub struct Document {
     installer: Lane<()>,
     history: History,
     gesture: u64,
+    turns: u64,
     waiting: VecDeque<Work>,
     running: Option<Running>,
     worker: Lane<Worked>,
@@ -66,6 +67,7 @@ impl Document {
             installer: Lane::new(repaint),
             history: History::default(),
             gesture: 0,
+            turns: 0,
             waiting: VecDeque::new(),
             running: None,
             worker: Lane::new(repaint),
@@ -74,6 +76,11 @@ impl Document {
 
     pub fn bank(&self) -> &Arc<Bank> {
         &self.bank
+    }
+
+    /// Counts the changes that may have put another program or tone in an old one's place.
+    pub fn turns(&self) -> u64 {
+        self.turns
     }
 
     /// What follows is another step of the history.
@@ -92,6 +99,7 @@ impl Document {
         bank.validate().map_err(|error| error.to_string())?;
 
         self.commit(label, self.gesture, bank);
+        self.turns += 1;
         Ok(made)
     }
 
@@ -145,6 +153,7 @@ impl Document {
         self.cancel_work();
         if !only_cancels && let Some(bank) = self.history.undo(&self.bank) {
             self.install(bank);
+            self.turns += 1;
         }
     }
 
@@ -152,6 +161,7 @@ impl Document {
         self.cancel_work();
         if let Some(bank) = self.history.redo(&self.bank) {
             self.install(bank);
+            self.turns += 1;
         }
     }
 
@@ -164,6 +174,7 @@ impl Document {
             // The host has loaded another project or preset.
             self.cancel_work();
             (self.bank, self.history) = (self.shared.bank(), History::default());
+            self.turns += 1;
         }
 
         let outcome = self.worker.take()?;
@@ -177,6 +188,7 @@ impl Document {
             notices.set_status(format!("Done: {}", work.label));
             notices.remarks(&format!("{}: what was changed or left out", work.label), worked.notes);
             focus = worked.focus;
+            self.turns += u64::from(focus.is_some());
         }
         self.start_work();
         focus

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::Ui;
+use egui::{Id, Ui};
 use nice_plug::prelude::ParamSetter;
 use spume_bank::{Bank, FIRST_KIT, Program, Tone};
 use spume_engine::{KIT_PART, Remote, Snapshot, Source, VoiceSnapshot};
@@ -75,6 +75,11 @@ impl Desk {
 
     pub fn tone(&self) -> Option<Tone> {
         self.program()?.tones.get(self.tone).copied()
+    }
+
+    /// Differs whenever the program's and the tone's controls may have come to show something else.
+    pub fn subject(&self) -> Id {
+        Id::unique((self.program, self.tone, self.document.turns()))
     }
 
     /// The value of a part's program parameter.

@@ -171,6 +171,7 @@ impl View for InstrumentView {
         self.browser.follow(ui, &mut self.desk);
 
         let (header, footer) = (rect.cut_top(shell::BAR_HEIGHT, 0.0), rect.cut_bottom(40.0, 0.0));
+        text::set_subject(ui, self.desk.subject());
         self.header.show(ui, header, &mut self.desk, &mut self.browser, setter);
         let problem = self.desk.params.shared.stored_bank_problem();
         let parts = rect.cut_top(42.0, 0.0);
@@ -201,6 +202,7 @@ impl View for InstrumentView {
             );
             widgets::describe(ui, written, words, "");
         }
+        text::set_subject(ui, self.desk.subject());
         self.page(ui, main, setter);
 
         self.footer.show(

@@ -41,6 +41,7 @@ pub fn show(ui: &mut Ui, rect: Rect, desk: &mut Desk, zones: &mut Zones) -> bool
     let wants_file =
         widgets::enabled(ui, desk.program().is_some(), |ui| tone_buttons(ui, &mut head, desk));
     stepper(ui, head.cut_left(46.0, 4.0).translate(vec2(-4.0, 0.0)), desk);
+    text::set_subject(ui, desk.subject());
     fields(ui, head, desk);
     zones.show(&paint::screen(ui, body), body, desk);
     wants_file

@@ -16,12 +16,29 @@ const MAX_NAME_CHARS: usize = 120;
 #[derive(Clone)]
 struct Draft {
     owner: Id,
+    opened_with: String,
     text: String,
     fresh: bool,
+    /// The last pass that drew it. One whose control has gone from view is dropped.
+    shown_in_pass: u64,
 }
 
 fn draft(ui: &Ui, owner: Id) -> Option<Draft> {
-    ui.data(|data| data.get_temp::<Draft>(Id::NULL)).filter(|draft| draft.owner == owner)
+    let pass = ui.ctx().cumulative_pass_nr();
+    ui.data(|data| data.get_temp::<Draft>(Id::NULL))
+        .filter(|draft| draft.owner == owner && draft.shown_in_pass + 1 >= pass)
+}
+
+/// Says what the controls that follow are about. A control keeps its identity when it comes to
+/// show something else, so a draft that was begun for another `subject` is dropped.
+pub fn set_subject(ui: &Ui, subject: Id) {
+    ui.data_mut(|data| {
+        if std::mem::replace(data.get_temp_mut_or(Id::unique("subject"), subject), subject)
+            != subject
+        {
+            data.remove::<Draft>(Id::NULL);
+        }
+    });
 }
 
 pub(super) fn is_open(ui: &Ui, owner: Id) -> bool {
@@ -34,7 +51,10 @@ pub fn is_open_at(ui: &Ui, rect: Rect, name: &str) -> bool {
 }
 
 pub(super) fn open(ui: &Ui, owner: Id, text: &str) {
-    ui.data_mut(|data| data.insert_temp(Id::NULL, Draft { owner, text: text.into(), fresh: true }));
+    let shown_in_pass = ui.ctx().cumulative_pass_nr();
+    let draft =
+        Draft { owner, opened_with: text.into(), text: text.into(), fresh: true, shown_in_pass };
+    ui.data_mut(|data| data.insert_temp(Id::NULL, draft));
     ui.ctx().request_repaint();
 }
 
@@ -45,7 +65,7 @@ pub(super) fn close(ui: &Ui, owner: Id) {
     }
 }
 
-/// Returns the text once Enter or a click elsewhere confirms it. Escape drops it.
+/// Returns the text, if it has changed, once Enter or a press elsewhere confirms it. Escape drops it.
 pub(super) fn edit_in_place(
     ui: &mut Ui,
     rect: Rect,
@@ -63,12 +83,23 @@ pub(super) fn edit_in_place(
         TextEdit::singleline(&mut draft.text).id(id).font(kind.font()).char_limit(MAX_NAME_CHARS);
     let response =
         place(ui, rect.shrink2(vec2(5.0, 0.0)), edit).accessible_name(format!("Type {name}"));
+    // On the press, since its release may select something else.
+    let pressed_elsewhere = ui.input(|input| {
+        input.pointer.any_pressed()
+            && input.pointer.interact_pos().is_some_and(|at| !rect.contains(at))
+    });
+    if pressed_elsewhere {
+        response.surrender_focus();
+    }
     if response.has_focus() {
+        draft.shown_in_pass = ui.ctx().cumulative_pass_nr();
         ui.data_mut(|data| data.insert_temp(Id::NULL, draft));
         return None;
     }
     close(ui, owner);
-    (!ui.input(|input| input.key_pressed(Key::Escape))).then_some(draft.text)
+    let escaped = ui.input(|input| input.key_pressed(Key::Escape));
+    // What is shown is rounded, so taking it back unchanged would move a value.
+    (!escaped && draft.text != draft.opened_with).then_some(draft.text)
 }
 
 /// Gives a field the focus, with all of its text selected.

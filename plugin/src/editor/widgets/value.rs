@@ -69,10 +69,8 @@ impl Value<'_> {
             text::close(ui, id);
             Some(self.default)
         } else if typing {
-            text::edit_in_place(ui, readout, id, self.name, Type::Body).and_then(|typed| {
-                // What is shown is rounded, so taking it back unchanged would move the value.
-                (typed != self.text).then(|| (self.parse)(&typed))?
-            })
+            text::edit_in_place(ui, readout, id, self.name, Type::Body)
+                .and_then(|typed| (self.parse)(&typed))
         } else {
             if response.clicked()
                 && response.interact_pointer_pos().is_none_or(|at| readout.contains(at))

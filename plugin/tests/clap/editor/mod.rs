@@ -6,6 +6,7 @@ mod game_banks;
 mod made;
 mod manners;
 mod reverb;
+mod typing;
 mod wandering;
 #[cfg(target_os = "linux")]
 mod window;
