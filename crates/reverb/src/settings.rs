@@ -40,6 +40,11 @@ impl Settings {
         }
     }
 
+    /// In `mode`, with no register set by hand: offsets that suit one mode wreck another.
+    pub fn in_mode(self, mode: Mode) -> Self {
+        Self { mode, offsets: [0; 32], depth_offsets: [0; 2], base: 0, ..self }
+    }
+
     /// Sony's scale for a depth of 0 to 127.
     pub fn depth_from_midi(value: u8) -> i16 {
         (i32::from(value.min(127)) * 32767 / 127) as i16

@@ -10,7 +10,7 @@ use spume_reverb::{
     Echo, MODELS, Mix, Mode, Model, Preset, Settings, Shaping, Table, TempoSync, choose, model_name,
 };
 
-/// A preset or a mode, then a table, then the other options, then `--set`.
+/// A preset, then a mode, then a table, then the other options, then `--set`.
 #[derive(clap::Args)]
 pub struct Sound {
     /// A built-in preset's name, or a preset file
@@ -72,7 +72,7 @@ impl Sound {
             .as_deref()
             .map_or(Ok(Preset::new("", &Settings::default())), find_preset)?;
         let settings = &mut preset.settings;
-        settings.mode = self.mode.unwrap_or(settings.mode);
+        *settings = self.mode.map_or(*settings, |mode| settings.in_mode(mode));
         if let Some(path) = &self.registers {
             let table: Table = text_of(&file::read(path, Preset::MAX_BYTES)?)
                 .parse()

@@ -129,3 +129,9 @@ fn mistakes_are_refused_by_name() {
         assert!(message.contains(cause), "{line}: {message}");
     }
 }
+
+#[test]
+fn a_mode_drops_the_registers_that_a_preset_sets() {
+    let table = |sound: &str| shell().spume(&words(&format!("{sound} --print c")))[0].clone();
+    assert_eq!(table("--preset ping-pong --mode hall"), table("--mode hall"));
+}

@@ -82,7 +82,7 @@ impl ReverbPanel {
         let mut head = rect.cut_top(ROW, 6.0);
         self.tools(ui, &mut head, params, &settings, setter);
         self.presets.show(ui, head, owner, setter, notices);
-        modes(ui, rect.cut_top(ROW + 2.0, 6.0), params, settings.mode, setter);
+        modes(ui, rect.cut_top(ROW + 2.0, 6.0), params, &settings, setter);
 
         self.table.follow(ui, params, setter, notices);
         if self.table_is_shown {
@@ -133,14 +133,23 @@ impl ReverbPanel {
     }
 }
 
-fn modes(ui: &mut Ui, mut rect: Rect, params: &ReverbParams, chosen: Mode, setter: &ParamSetter) {
+fn modes(
+    ui: &mut Ui,
+    mut rect: Rect,
+    params: &ReverbParams,
+    settings: &Settings,
+    setter: &ParamSetter,
+) {
     let widths =
         Mode::ALL.map(|mode| paint::text_width(ui, mode.name(), super::look::Type::Strong));
     let spare = (rect.width() + 3.0 - widths.iter().sum::<f32>()) / widths.len() as f32 - 3.0;
     for (index, (mode, width)) in Mode::ALL.into_iter().zip(widths).enumerate() {
         let width = if index + 1 == widths.len() { rect.width() } else { width + spare };
-        if Button::new(mode.name()).chosen(mode == chosen).clicked(ui, rect.cut_left(width, 3.0)) {
-            param::set(setter, &params.controls.mode, index as i32);
+        if Button::new(mode.name())
+            .chosen(mode == settings.mode)
+            .clicked(ui, rect.cut_left(width, 3.0))
+        {
+            params.apply(&settings.in_mode(mode), setter);
         }
     }
 }

@@ -108,10 +108,7 @@ impl RegisterTable {
             .named("Reset the registers")
             .help("Takes back all that was set by hand.");
         if reset.enabled(moved_count(&settings) > 0).clicked(ui, rect.cut_right(54.0, 4.0)) {
-            params.apply(
-                &Settings { offsets: [0; 32], depth_offsets: [0; 2], base: 0, ..settings },
-                setter,
-            );
+            params.apply(&settings.in_mode(settings.mode), setter);
         }
         let paste = Button::new("Paste")
             .help("Takes named registers, rows of hexadecimal words, or a C array.");

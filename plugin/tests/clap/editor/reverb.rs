@@ -99,3 +99,15 @@ fn a_users_preset_is_saved_and_listed_after_the_built_in_ones() {
     desk.click("Previous preset");
     assert_eq!((desk.value("Preset"), desk.params.preset("Cave")), ("Cave".into(), mine));
 }
+
+#[test]
+fn a_mode_button_gives_that_mode_whatever_was_set_by_hand() {
+    let mut desk = effect();
+    let depth = 0x4000;
+    let ping_pong = Preset::built_in().iter().find(|preset| preset.name == "Ping Pong").unwrap();
+    let by_hand = Settings { base: 0xF000, depth, ..ping_pong.settings };
+    desk.params.reverb.apply(&by_hand, &nice_plug::prelude::ParamSetter::new(&*desk.host));
+    desk.settle();
+    desk.click("Hall");
+    assert_eq!(desk.params.reverb.settings(), Settings { depth, ..Settings::of(Mode::Hall) });
+}
