@@ -19,6 +19,16 @@ use crate::{native, vag};
 /// Added to a bank's name to name the folder of its samples.
 pub const SAMPLES_FOLDER: &str = "-samples";
 
+/// The second file or the folder that an export to `path` writes beside it.
+pub fn companion(path: &Path) -> Option<PathBuf> {
+    match file::extension(path).as_str() {
+        "vh" => Some(partner_name(path, "vb")),
+        "vb" => Some(partner_name(path, "vh")),
+        "sfz" => Some(path.with_file_name(sfz::folder_name(path))),
+        _ => None,
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Wav,

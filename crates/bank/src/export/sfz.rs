@@ -26,7 +26,7 @@ pub fn add(batch: &mut Batch, bank: &Bank, path: &Path) -> Result<Vec<String>> {
     if programs.is_empty() {
         return Err(Error::unsupported("the bank has no tone that sounds"));
     }
-    let folder_name = file::stem(path).replace(['=', '$', '#', '<', '>'], "_") + SAMPLES_FOLDER;
+    let folder_name = folder_name(path);
     let folder = path.with_file_name(&folder_name);
     add_samples(batch, bank, &folder, Format::Wav)?;
     for (index, stream) in bank.streams.iter().enumerate() {
@@ -55,6 +55,11 @@ pub fn add(batch: &mut Batch, bank: &Bank, path: &Path) -> Result<Vec<String>> {
     losses.bank(&kits, shown.len() < programs.len());
     batch.add_bytes(path, text.as_bytes())?;
     Ok(losses.notes)
+}
+
+/// Of the samples, without the characters that SFZ reads as its own.
+pub(super) fn folder_name(path: &Path) -> String {
+    file::stem(path).replace(['=', '$', '#', '<', '>'], "_") + SAMPLES_FOLDER
 }
 
 fn losses(bank: &Bank) -> Losses<'_> {

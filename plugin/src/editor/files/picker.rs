@@ -1,12 +1,11 @@
 //! The dialog that chooses a file to open or to write. It also offers the system's own.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use egui::{Color32, Frame, Id, Modal, Rect, Ui, vec2};
 use nice_plug_egui::RepaintNotifier;
-use spume_bank::file;
+use spume_bank::{export, file};
 
 use super::{Choice, Folder, Preferences, name_of, typed_path};
 use crate::editor::lane::Lane;
@@ -22,19 +21,13 @@ const BUTTON_HEIGHT: f32 = ROW + 4.0;
 pub struct FileKind {
     pub label: &'static str,
     pub extension: &'static str,
-    /// The ending of a second file or folder that is written beside it.
-    pub companion: Option<&'static str>,
 }
 
 impl FileKind {
     pub const ANY: Self = Self::new("Any file", "");
 
     pub const fn new(label: &'static str, extension: &'static str) -> Self {
-        Self { label, extension, companion: None }
-    }
-
-    pub const fn with_companion(self, ending: &'static str) -> Self {
-        Self { companion: Some(ending), ..self }
+        Self { label, extension }
     }
 }
 
@@ -296,14 +289,9 @@ fn with_extension(path: &Path, kinds: &[FileKind], kind: FileKind) -> (PathBuf, 
 
 /// The user has `agreed` to replace one file already.
 fn answer_for(path: &Path, agreed: Option<&Path>, kinds: &[FileKind], kind: FileKind) -> Answer {
-    let (path, kind) = with_extension(path, kinds, kind);
-    let companion = kind.companion.map(|ending| {
-        let mut name = OsString::from(path.with_extension(""));
-        name.push(ending);
-        PathBuf::from(name)
-    });
+    let (path, _) = with_extension(path, kinds, kind);
     let existing = std::iter::once(path.clone())
-        .chain(companion)
+        .chain(export::companion(&path))
         .find(|file| Some(&**file) != agreed && file.exists());
     match existing {
         Some(existing) => Answer::Clash(path, existing),

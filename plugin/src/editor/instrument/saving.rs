@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use egui::Ui;
 use nice_plug_egui::RepaintNotifier;
-use spume_bank::export::{self, Exported, SAMPLES_FOLDER};
+use spume_bank::export::{self, Exported};
 use spume_bank::{Bank, Content, Item, Sound};
 
 use crate::editor::files::{FileKind, Picker, Preferences, name_of};
@@ -17,8 +17,8 @@ const VAG: FileKind = FileKind::new("PlayStation sample", "vag");
 const MIDI: FileKind = FileKind::new("Standard MIDI file", "mid");
 const EXPORTS: [FileKind; 3] = [
     FileKind::new("PlayStation bank", "vab"),
-    FileKind::new("Header, with its VB", "vh").with_companion(".vb"),
-    FileKind::new("SFZ, with its WAVs", "sfz").with_companion(SAMPLES_FOLDER),
+    FileKind::new("Header, with its VB", "vh"),
+    FileKind::new("SFZ, with its WAVs", "sfz"),
 ];
 
 /// Gives what is to be written, on a worker.

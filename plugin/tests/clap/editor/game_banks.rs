@@ -176,3 +176,16 @@ fn a_scan_can_be_cancelled_or_closed_under() {
         assert!(params.upgrade().is_none(), "no worker holds the plugin");
     }
 }
+
+#[test]
+fn an_export_asks_before_it_replaces_what_it_writes_beside_the_file() {
+    for (name, beside) in [("BANK.VH", "BANK.VB"), ("C#.sfz", "C_-samples")] {
+        let mut desk = instrument();
+        fs::write(desk.path(beside), "mine").unwrap();
+        desk.click("Export");
+        desk.click("The bank as VAB, VH and VB, or SFZ…");
+        desk.save_as(name);
+        desk.assert_shows(&format!("{beside} is already there"));
+        assert_eq!(fs::read(desk.path(beside)).unwrap(), b"mine");
+    }
+}
