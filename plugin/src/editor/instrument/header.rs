@@ -112,11 +112,14 @@ fn files(ui: &mut Ui, rest: &mut Rect, desk: &mut Desk, browser: &mut Browser) {
 
 fn history(ui: &mut Ui, mut rest: Rect, desk: &mut Desk) {
     let history = &desk.document;
-    let steps =
-        [(Icon::Undo, "Undo", history.undo_label()), (Icon::Redo, "Redo", history.redo_label())];
-    let [undo, redo] = steps.map(|(icon, verb, label)| {
+    let steps = [
+        (Icon::Undo, "Undo", 'Z', history.undo_label()),
+        (Icon::Redo, "Redo", 'Y', history.redo_label()),
+    ];
+    let command = if cfg!(target_os = "macos") { "Cmd" } else { "Ctrl" };
+    let [undo, redo] = steps.map(|(icon, verb, key, label)| {
         let help = label.map_or(format!("Nothing to {}", verb.to_lowercase()), |label| {
-            format!("{verb}: {label}")
+            format!("{verb}: {label} ({command}+{key})")
         });
         Button::icon(icon, verb)
             .help(&help)

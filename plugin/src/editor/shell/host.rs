@@ -117,7 +117,8 @@ impl<V: View> NiceEguiApp for App<V> {
     }
 }
 
-/// All other keys, the space bar among them, go to the host.
+/// All other keys, the space bar among them, go to the host where the window can hand them back,
+/// which is on macOS.
 fn own_keys(command: bool) -> Vec<Key> {
     use keyboard_types::NamedKey::{
         ArrowDown, ArrowLeft, ArrowRight, ArrowUp, Enter, Escape, PageDown, PageUp, Tab,
