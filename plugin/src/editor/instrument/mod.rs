@@ -30,7 +30,7 @@ use super::look::{Cut, GAP, Icon, Type, paint};
 use super::reverb::{Owner, ReverbPanel};
 use super::shell::{self, View};
 use super::widgets::param::Control;
-use super::widgets::{self, Shape, text};
+use super::widgets::{self, Button, Shape, text};
 use crate::params::{InstrumentParams, ReverbParams};
 use browser::{Browser, Intent};
 use desk::Desk;
@@ -67,6 +67,7 @@ pub struct InstrumentView {
     envelope: EnvelopeCard,
     reverb: ReverbPanel,
     footer: Footer,
+    banner_is_dismissed: bool,
 }
 
 impl InstrumentView {
@@ -85,6 +86,7 @@ impl InstrumentView {
             envelope: EnvelopeCard::default(),
             reverb: ReverbPanel::new(&preferences, &repaint),
             footer: Footer::default(),
+            banner_is_dismissed: false,
         }
     }
 
@@ -175,8 +177,9 @@ impl View for InstrumentView {
         self.header.show(ui, header, &mut self.desk, &mut self.browser, setter);
         let problem = self.desk.params.shared.stored_bank_problem();
         let parts = rect.cut_top(42.0, 0.0);
-        match &problem {
-            Some(problem) => banner(ui, parts, problem),
+        self.banner_is_dismissed &= problem.is_some();
+        match problem.filter(|_| !self.banner_is_dismissed) {
+            Some(problem) => self.banner_is_dismissed = banner(ui, parts, &problem),
             None => self.parts.show(&theme::on_screen(ui, parts), parts, &mut self.desk),
         }
 
@@ -229,18 +232,21 @@ impl View for InstrumentView {
         self.desk.rest();
         self.browser.rest();
         self.reverb.rest();
+        self.banner_is_dismissed = false;
     }
 }
 
-/// Stays for as long as the problem does.
-fn banner(ui: &Ui, rect: Rect, problem: &str) {
+/// Comes back with each window for as long as the problem lasts. Returns whether it was dismissed.
+fn banner(ui: &mut Ui, rect: Rect, problem: &str) -> bool {
     ui.painter().rect_filled(rect, 0.0, CORAL);
     widgets::describe(ui, rect, problem, problem);
     let (mut rest, ink) = (rect.shrink2(vec2(14.0, 0.0)), theme::ON_CASE.text);
+    let close = rest.cut_right(24.0, 10.0).band(24.0);
     Icon::Warning.paint(ui.painter(), rest.cut_left(16.0, 10.0).center(), ink);
     let words = ui.painter().layout(problem.into(), Type::Body.font(), ink, rest.width());
     let top = rest.band(words.size().y.min(rest.height())).min;
     ui.painter().with_clip_rect(rect).galley(top, words, ink);
+    Button::icon(Icon::Close, "Show the parts").clicked(ui, close)
 }
 
 impl Owner for InstrumentParams {

@@ -44,6 +44,19 @@ fn a_damaged_stored_bank_is_named_until_it_is_replaced() {
 }
 
 #[test]
+fn the_notice_of_a_damaged_bank_gives_way_to_the_parts() {
+    let mut desk = instrument();
+    desk.params.deserialize_fields(&BTreeMap::from([("bank".into(), "%%%".into())]));
+    desk.settle();
+    desk.click("Show the parts");
+    desk.click("Part 2");
+    assert_eq!(desk.params.serialize_fields()["bank"], "%%%");
+    desk.harness.state_mut().1.rest();
+    desk.settle();
+    desk.assert_shows("the bank is damaged");
+}
+
+#[test]
 fn the_editor_follows_a_project_that_the_host_restores() {
     let mut desk = instrument();
     let (stored, before) = (desk.params.serialize_fields(), desk.bank());
