@@ -23,6 +23,8 @@ pub struct Shared {
     /// A plugin cannot tell the host that its state has changed, but it can move a parameter.
     revision: IntParam,
     edited: AtomicBool,
+    /// How often the host has restored a bank. It is locked while the bank changes.
+    restores: Mutex<u64>,
 }
 
 /// A stored bank that this version cannot open. Saves keep it, so that another version still can.
@@ -38,7 +40,13 @@ impl Shared {
             IntParam::new("Bank Revision", 0, IntRange::Linear { min: 0, max: REVISIONS - 1 })
                 .non_automatable()
                 .hide_in_generic_ui();
-        Self { remote, unreadable: Mutex::new(None), revision, edited: AtomicBool::new(false) }
+        Self {
+            remote,
+            unreadable: Mutex::new(None),
+            revision,
+            edited: AtomicBool::new(false),
+            restores: Mutex::new(0),
+        }
     }
 
     /// Plays notes, auditions and songs, and has the meters. Change banks with [`Self::replace_bank`].
@@ -54,8 +62,26 @@ impl Shared {
     /// The user's own change of bank. New samples are decoded here, so call it from a worker
     /// thread unless the bank shares its samples with the present one.
     pub fn replace_bank(&self, bank: Arc<Bank>) {
-        self.remote.set_bank(bank);
-        *self.unreadable.lock() = None;
+        self.replace_bank_unless_restored(bank, self.restores());
+    }
+
+    pub fn restores(&self) -> u64 {
+        *self.restores.lock()
+    }
+
+    /// Does nothing if the host has restored a bank since [`Self::restores`] gave `seen`.
+    pub fn replace_bank_unless_restored(&self, bank: Arc<Bank>, seen: u64) {
+        let prepared = self.remote.prepare(bank);
+        let restores = self.restores.lock();
+        if *restores == seen {
+            self.remote.set_prepared_bank(prepared);
+            *self.unreadable.lock() = None;
+            self.mark_edited();
+        }
+    }
+
+    /// Also for a change that has only begun: when it ends there may be no editor to announce it.
+    pub fn mark_edited(&self) {
         self.edited.store(true, Ordering::Release);
     }
 
@@ -85,6 +111,8 @@ impl Shared {
     }
 
     fn restore(&self, stored: &str) {
+        let mut restores = self.restores.lock();
+        *restores += 1;
         let loaded = fault::contain(|| {
             let bytes =
                 BASE64_STANDARD.decode(stored).map_err(|_| "the bank is damaged".to_owned())?;

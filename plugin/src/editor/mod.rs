@@ -2,7 +2,8 @@
 //!
 //! A [`View`] is all that one editor shows and remembers, and needs only an `egui::Ui`, so tests
 //! drive it with no window. A [`Shell`] goes around it for as long as a window is open. Whatever
-//! is slow runs on a `Lane`, and every change to the bank goes through the `Document`.
+//! is slow runs on a `Lane`, and every change to the bank goes through the `Document`. A
+//! [`Keeper`] takes in the results while no window is open.
 
 mod document;
 mod effect;
@@ -20,7 +21,7 @@ use std::sync::Arc;
 
 pub use effect::EffectView;
 pub use instrument::InstrumentView;
-pub use shell::{Editor, Shell, View, Window};
+pub use shell::{Editor, Keeper, Shell, View, Window};
 
 use crate::params::{EffectParams, InstrumentParams};
 

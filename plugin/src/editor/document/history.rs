@@ -1,13 +1,17 @@
 //! Undo and redo. A step is a whole bank, which shares its samples with its neighbours.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use spume_bank::{Bank, Recording};
+use spume_engine::PARTS;
 
 const MOST_STEPS: usize = 500;
 /// Of audio that only the history still holds.
 const MOST_BYTES: usize = 512 << 20;
+
+/// The value of each part's program parameter.
+pub type Programs = [u8; PARTS];
 
 #[derive(Default)]
 pub struct History {
@@ -20,6 +24,8 @@ pub struct History {
 struct Step {
     label: String,
     bank: Arc<Bank>,
+    /// Of the parts that the change moved.
+    programs: BTreeMap<u8, u8>,
     bytes: usize,
 }
 
@@ -34,12 +40,20 @@ impl History {
         self.undo.push(Step {
             label: label.into(),
             bank: before.clone(),
+            programs: BTreeMap::new(),
             bytes: bytes_lost(before, after),
         });
         while self.undo.len() > MOST_STEPS
             || self.undo.iter().map(|step| step.bytes).sum::<usize>() > MOST_BYTES
         {
             self.undo.remove(0);
+        }
+    }
+
+    /// The last step takes `part` away from `program`.
+    pub fn record_move(&mut self, part: u8, program: u8) {
+        if let Some(step) = self.undo.last_mut() {
+            step.programs.entry(part).or_insert(program);
         }
     }
 
@@ -56,20 +70,28 @@ impl History {
         Some(&self.redo.last()?.label)
     }
 
-    pub fn undo(&mut self, present: &Arc<Bank>) -> Option<Arc<Bank>> {
+    pub fn undo(&mut self, present: &Arc<Bank>, programs: &mut Programs) -> Option<Arc<Bank>> {
         self.open = None;
-        exchange(&mut self.undo, &mut self.redo, present)
+        exchange(&mut self.undo, &mut self.redo, present, programs)
     }
 
-    pub fn redo(&mut self, present: &Arc<Bank>) -> Option<Arc<Bank>> {
+    pub fn redo(&mut self, present: &Arc<Bank>, programs: &mut Programs) -> Option<Arc<Bank>> {
         self.open = None;
-        exchange(&mut self.redo, &mut self.undo, present)
+        exchange(&mut self.redo, &mut self.undo, present, programs)
     }
 }
 
-fn exchange(from: &mut Vec<Step>, to: &mut Vec<Step>, present: &Arc<Bank>) -> Option<Arc<Bank>> {
+fn exchange(
+    from: &mut Vec<Step>,
+    to: &mut Vec<Step>,
+    present: &Arc<Bank>,
+    programs: &mut Programs,
+) -> Option<Arc<Bank>> {
     let mut step = from.pop()?;
     let bank = std::mem::replace(&mut step.bank, present.clone());
+    for (part, program) in &mut step.programs {
+        std::mem::swap(program, &mut programs[usize::from(*part)]);
+    }
     to.push(step);
     Some(bank)
 }

@@ -15,6 +15,7 @@ use super::lane::{Lane, Outcome};
 use super::notices::Notices;
 use crate::Shared;
 use history::History;
+pub use history::Programs;
 use jobs::Job;
 
 pub struct Document {
@@ -22,6 +23,8 @@ pub struct Document {
     /// Ahead of the bank that plays while `installer` is busy.
     bank: Arc<Bank>,
     installer: Lane<()>,
+    /// The host's restores that `bank` has taken in.
+    restores: u64,
     history: History,
     gesture: u64,
     turns: u64,
@@ -44,6 +47,7 @@ pub struct Worked {
 struct Work {
     label: String,
     gesture: u64,
+    part: u8,
     change: Arc<dyn Job>,
 }
 
@@ -62,6 +66,7 @@ impl From<Bank> for Worked {
 impl Document {
     pub fn new(shared: Arc<Shared>, repaint: &RepaintNotifier) -> Self {
         Self {
+            restores: shared.restores(),
             bank: shared.bank(),
             shared,
             installer: Lane::new(repaint),
@@ -104,12 +109,14 @@ impl Document {
     }
 
     /// A change that runs on a worker, after those before it. Of several that one gesture makes
-    /// under one label, only the latest waits.
-    pub fn work(&mut self, label: &str, change: impl Job) {
+    /// under one label, only the latest waits. What it makes is for `part`.
+    pub fn work(&mut self, label: &str, part: u8, change: impl Job) {
+        self.shared.mark_edited();
         self.waiting.retain(|work| (work.gesture, work.label.as_str()) != (self.gesture, label));
         self.waiting.push_back(Work {
             label: label.into(),
             gesture: self.gesture,
+            part,
             change: Arc::new(change),
         });
         self.start_work();
@@ -148,33 +155,41 @@ impl Document {
         self.history.redo_label()
     }
 
-    pub fn undo(&mut self) {
+    /// The last change takes `part` away from `program`, and undoing it puts the part back.
+    pub fn record_move(&mut self, part: u8, program: u8) {
+        self.history.record_move(part, program);
+    }
+
+    pub fn undo(&mut self, programs: &mut Programs) {
         let only_cancels = self.unrecorded().is_some();
         self.cancel_work();
-        if !only_cancels && let Some(bank) = self.history.undo(&self.bank) {
+        if !only_cancels && let Some(bank) = self.history.undo(&self.bank, programs) {
             self.install(bank);
             self.turns += 1;
         }
     }
 
-    pub fn redo(&mut self) {
+    pub fn redo(&mut self, programs: &mut Programs) {
         self.cancel_work();
-        if let Some(bank) = self.history.redo(&self.bank) {
+        if let Some(bank) = self.history.redo(&self.bank, programs) {
             self.install(bank);
             self.turns += 1;
         }
     }
 
-    /// Takes in what the workers and the host have done. Returns the tone that a change wants shown.
-    pub fn follow(&mut self, notices: &mut Notices) -> Option<Focus> {
+    /// Takes in what the workers and the host have done. Returns a part, and what a change has made for it.
+    pub fn follow(&mut self, notices: &mut Notices) -> Option<(u8, Focus)> {
         if let Some(installed) = self.installer.take() {
             notices.check("The bank does not play", installed);
         }
-        if !self.installer.is_busy() && !Arc::ptr_eq(&self.bank, &self.shared.bank()) {
-            // The host has loaded another project or preset.
-            self.cancel_work();
-            (self.bank, self.history) = (self.shared.bank(), History::default());
-            self.turns += 1;
+        if !self.installer.is_busy() {
+            self.restores = self.shared.restores();
+            if !Arc::ptr_eq(&self.bank, &self.shared.bank()) {
+                // The host has loaded another project or preset.
+                self.cancel_work();
+                (self.bank, self.history) = (self.shared.bank(), History::default());
+                self.turns += 1;
+            }
         }
 
         let outcome = self.worker.take()?;
@@ -187,7 +202,7 @@ impl Document {
             self.commit(&work.label, work.gesture, worked.bank);
             notices.set_status(format!("Done: {}", work.label));
             notices.remarks(&format!("{}: what was changed or left out", work.label), worked.notes);
-            focus = worked.focus;
+            focus = worked.focus.map(|focus| (work.part, focus));
             self.turns += u64::from(focus.is_some());
         }
         self.start_work();
@@ -217,9 +232,9 @@ impl Document {
     /// New samples have to be decoded before they play, so a worker hands the bank over.
     fn install(&mut self, bank: Arc<Bank>) {
         self.bank = bank.clone();
-        let shared = self.shared.clone();
+        let (shared, restores) = (self.shared.clone(), self.restores);
         self.installer.run(move || {
-            shared.replace_bank(bank);
+            shared.replace_bank_unless_restored(bank, restores);
             Ok(())
         });
     }

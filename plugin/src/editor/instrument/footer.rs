@@ -112,7 +112,7 @@ fn memory(ui: &mut Ui, rest: &mut Rect, desk: &mut Desk) {
         paint::rule_x(painter, x(RAM_BYTES), bar.expand(1.0), CORAL);
         let fit = Button::new("Fit").named("Fit to 512 KB").help("Lowers the rates of samples, where it is heard least, until the bank fits beside this reverb.");
         if fit.clicked(ui, rest.cut_left(40.0, 8.0).band(22.0)) {
-            desk.document.work("Fit to 512 KB", jobs::fit(reverb));
+            desk.work("Fit to 512 KB", jobs::fit(reverb));
         }
     }
     rest.cut_left(12.0, 0.0);

@@ -169,7 +169,7 @@ impl View for InstrumentView {
 
     fn show(&mut self, ui: &mut Ui, mut rect: Rect, setter: &ParamSetter) {
         self.take_input(ui);
-        self.desk.follow(ui, setter);
+        self.desk.follow(ui);
         self.browser.follow(ui, &mut self.desk);
 
         let (header, footer) = (rect.cut_top(shell::BAR_HEIGHT, 0.0), rect.cut_bottom(40.0, 0.0));
@@ -225,6 +225,14 @@ impl View for InstrumentView {
             Page::Modulation | Page::Master => false,
         };
         page || self.desk.is_busy() || self.browser.is_busy()
+    }
+
+    fn carry_on(&mut self) -> bool {
+        self.desk.follow_document();
+        self.browser.follow_workers(0.0, &mut self.desk);
+        // The window may be open, and only slow to draw.
+        self.desk.params.window.wake();
+        self.desk.document.is_busy() || self.browser.is_reading()
     }
 
     fn rest(&mut self) {

@@ -85,8 +85,7 @@ fn fields(ui: &mut Ui, mut head: Rect, desk: &mut Desk) {
     if let Some(wanted) = field.show(ui, head.cut_right(62.0, 4.0), Shape::Field)
         && let Some(free) = edits::free_number_towards(desk.bank(), number, wanted as u8)
     {
-        desk.edit("Renumber the program", |bank| edits::renumber(bank, number, free));
-        desk.choose_program(free);
+        desk.renumber(free);
     }
     let name = title(desk.bank(), desk.program);
     if let Some(name) =

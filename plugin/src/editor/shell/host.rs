@@ -14,14 +14,13 @@ use nice_plug_egui::baseview::WindowSize;
 use nice_plug_egui::{
     EguiEditorHandle, EguiEditorState, EguiNiceSettings, Frame, Key, KeyCapture, NiceEguiApp,
 };
-use parking_lot::Mutex;
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::{Shell, View, Window, resident};
+use super::{Keeper, Shell, View, Window, resident};
 use crate::fault;
 
 pub struct Editor<V> {
-    view: Arc<Mutex<V>>,
+    view: Keeper<V>,
     window: Arc<Window>,
     /// Pixels to a point before the zoom, as last told by the host or the system.
     system_scale: Arc<AtomicF32>,
@@ -29,11 +28,7 @@ pub struct Editor<V> {
 
 impl<V: View> Editor<V> {
     pub(crate) fn new(view: V, window: Arc<Window>) -> Self {
-        Self {
-            view: Arc::new(Mutex::new(view)),
-            window,
-            system_scale: Arc::new(AtomicF32::new(1.0)),
-        }
+        Self { view: Keeper::new(view), window, system_scale: Arc::new(AtomicF32::new(1.0)) }
     }
 
     fn points(&self) -> LogicalSize<f32> {
@@ -91,7 +86,7 @@ impl<V: View> editor::Editor for Editor<V> {
 }
 
 struct App<V: View> {
-    view: Arc<Mutex<V>>,
+    view: Keeper<V>,
     shell: Shell,
     host: GuiContext,
     system_scale: Arc<AtomicF32>,
@@ -100,7 +95,7 @@ struct App<V: View> {
 
 impl<V: View> NiceEguiApp for App<V> {
     fn ui(&mut self, ui: &mut egui::Ui, frame: &mut Frame) {
-        self.shell.show(ui, &mut *self.view.lock(), &self.host.param_setter());
+        self.view.visit(|view| self.shell.show(ui, view, &self.host.param_setter()));
         frame.set_key_capture(if ui.ctx().text_edit_focused() {
             KeyCapture::CaptureAll
         } else {
@@ -135,6 +130,6 @@ fn own_keys(command: bool) -> Vec<Key> {
 // The framework never calls `editor_closed`, but it drops the app with its window.
 impl<V: View> Drop for App<V> {
     fn drop(&mut self) {
-        fault::contain(|| self.view.lock().rest()).ok();
+        fault::contain(|| self.view.visit(V::rest)).ok();
     }
 }

@@ -2,6 +2,7 @@
 
 mod fonts;
 mod host;
+mod keeper;
 mod resident;
 mod window;
 
@@ -11,6 +12,7 @@ use egui::{CursorIcon, Event, Key, Rect, Role, Sense, Stroke, Ui, Vec2, Viewport
 use nice_plug::prelude::ParamSetter;
 
 pub use host::Editor;
+pub use keeper::Keeper;
 pub use window::Window;
 
 use super::look::{Cut, Icon, ROW, Type, paint, theme};
@@ -31,6 +33,12 @@ pub trait View: Send + 'static {
 
     /// Whether a worker has yet to deliver something.
     fn is_busy(&self) -> bool;
+
+    /// Does, with no frame and on any thread, what the project must not wait for. Returns whether
+    /// more is to come.
+    fn carry_on(&mut self) -> bool {
+        false
+    }
 
     /// Lets go of keys, dialogs and selections: the window has closed, or a fault has cut a frame short.
     fn rest(&mut self);

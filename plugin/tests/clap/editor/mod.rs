@@ -5,6 +5,7 @@ mod desk;
 mod game_banks;
 mod made;
 mod manners;
+mod parts;
 mod reverb;
 mod typing;
 mod wandering;

@@ -72,19 +72,18 @@ impl<'a> Target<'a> {
 
     /// Makes its bank the project's.
     pub fn open(self, desk: &mut Desk) {
-        desk.document.work(
+        desk.work(
             &format!("Open {}", self.found().name),
             jobs::open(self.found().origin.load(), self.program),
         );
     }
 
     pub fn add(self, desk: &mut Desk) {
-        desk.document
-            .work(&format!("Add {}", self.name()), jobs::add_programs(self.load(), self.program));
+        desk.work(&format!("Add {}", self.name()), jobs::add_programs(self.load(), self.program));
     }
 
     pub fn add_as_tone(self, desk: &mut Desk) {
-        desk.document.work(
+        desk.work(
             &format!("Add {}", self.name()),
             jobs::add_tones(self.load(), desk.program, desk.key),
         );

@@ -11,7 +11,7 @@ use super::source::{News, Scanned, Source};
 use super::tree::{self, Kind, Node};
 use super::{Intent, Tab};
 use crate::editor::files::Preferences;
-use crate::editor::instrument::desk::Desk;
+use crate::editor::instrument::desk::{Aim, Desk};
 use crate::editor::lane;
 use crate::editor::look::Cut;
 use crate::editor::widgets::list::{Action, List};
@@ -45,11 +45,12 @@ impl Library {
         &mut self,
         path: PathBuf,
         intent: Intent,
+        aim: Aim,
         preferences: &Preferences,
         repaint: &RepaintNotifier,
     ) {
         self.sources.retain(|source| source.path.as_ref() != Some(&path));
-        self.sources.insert(0, Source::open(path, intent, preferences, repaint));
+        self.sources.insert(0, Source::open(path, intent, aim, preferences, repaint));
         self.select(None);
     }
 
@@ -78,8 +79,7 @@ impl Library {
     }
 
     /// Takes in what the workers have found. Returns the tab that shows it.
-    pub fn follow(&mut self, ui: &Ui, desk: &mut Desk) -> Option<Tab> {
-        let now = ui.input(|input| input.time);
+    pub fn follow(&mut self, now: f64, desk: &mut Desk) -> Option<Tab> {
         let before = self.selected.and_then(|node| self.place_of(node));
         let counts: Vec<usize> =
             self.sources.iter().map(|source| source.shelf.found.len()).collect();
@@ -89,7 +89,7 @@ impl Library {
             .enumerate()
             .find_map(|(at, source)| Some((at, source.follow(now)?)))?;
         // Another source may have news too.
-        ui.ctx().request_repaint();
+        desk.params.window.wake();
         self.listed_for = None;
         match news {
             News::Rows => {
@@ -140,14 +140,15 @@ impl Library {
             && !matches!(only.summary, Summary::Song { .. })
         {
             let target = Target { source, index: 0, program: None };
-            match (scanned.intent, &only.summary) {
+            let put_to_use = match (scanned.intent, &only.summary) {
                 (Intent::AddTone, Summary::Sample { .. } | Summary::Stream { .. }) => {
-                    target.add_as_tone(desk)
+                    Target::add_as_tone
                 }
-                (Intent::Use, Summary::Bank { .. }) => target.open(desk),
+                (Intent::Use, Summary::Bank { .. }) => Target::open,
                 (_, Summary::Bank { .. }) => return Some(Tab::Library),
-                _ => target.add(desk),
-            }
+                _ => Target::add,
+            };
+            desk.with_aim(scanned.aim, |desk| put_to_use(target, desk));
             self.remove(at);
             return Some(Tab::Bank);
         }

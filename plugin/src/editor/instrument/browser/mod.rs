@@ -91,13 +91,16 @@ impl Browser {
 
     fn open(&mut self, path: PathBuf, intent: Intent, desk: &mut Desk) {
         if intent == Intent::Import {
-            desk.document.work(
+            desk.work(
                 &format!("Import {}", name_of(&path)),
                 jobs::add_programs(import_folder(path), None),
             );
             self.tab = Tab::Bank;
         } else {
-            self.library.open(path, intent, &self.preferences, &self.repaint);
+            if intent != Intent::Browse {
+                desk.params.shared.mark_edited();
+            }
+            self.library.open(path, intent, desk.aim(), &self.preferences, &self.repaint);
         }
         self.repaint.request_repaint();
     }
@@ -114,10 +117,13 @@ impl Browser {
         self.picker.is_some()
     }
 
+    /// Whether [`Self::follow_workers`] has more to take in.
+    pub fn is_reading(&self) -> bool {
+        self.library.is_busy() || self.folder.is_busy()
+    }
+
     pub fn is_busy(&self) -> bool {
-        self.library.is_busy()
-            || self.folder.is_busy()
-            || self.picker.as_ref().is_some_and(|(picker, _)| picker.is_busy())
+        self.is_reading() || self.picker.as_ref().is_some_and(|(picker, _)| picker.is_busy())
     }
 
     pub fn rest(&mut self) {
@@ -133,13 +139,18 @@ impl Browser {
         if let Some((path, intent)) = Picker::run_with(&mut self.picker, ui, for_folders) {
             self.open(path, intent, desk);
         }
+        self.follow_workers(ui.input(|input| input.time), desk);
+    }
+
+    /// Needs no frame. A scan's rows are listed anew only as `now`, in seconds, moves on.
+    pub fn follow_workers(&mut self, now: f64, desk: &mut Desk) {
         if let Some(Choice::Opened(path)) = self.folder.follow() {
             self.is_going = false;
             self.open(path, Intent::Use, desk);
         } else if self.is_going && !self.folder.is_busy() {
             (self.tab, self.has_listed, self.is_going) = (Tab::Files, true, false);
         }
-        if let Some(tab) = self.library.follow(ui, desk) {
+        if let Some(tab) = self.library.follow(now, desk) {
             self.tab = tab;
             self.search.clear();
         }

@@ -68,6 +68,6 @@ fn buttons(ui: &mut Ui, rect: Rect, desk: &mut Desk) {
         desk.edit("Delete a program", |bank| edits::keep_programs(bank, |other| other != number));
     }
     if let Some(number) = added {
-        desk.choose_program(number);
+        desk.choose_new_program(number);
     }
 }

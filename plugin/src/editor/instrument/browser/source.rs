@@ -13,6 +13,7 @@ use spume_library::Entry;
 use super::Intent;
 use super::shelf::Shelf;
 use crate::editor::files::{Preferences, name_of};
+use crate::editor::instrument::desk::Aim;
 use crate::editor::lane::{self, Lane, Outcome};
 
 pub struct Source {
@@ -41,6 +42,7 @@ pub struct Scan {
 /// What a whole scan adds to its shelf.
 pub struct Scanned {
     pub intent: Intent,
+    pub aim: Aim,
     pub notices: Vec<String>,
     pub main_song: Option<usize>,
 }
@@ -64,6 +66,7 @@ impl Source {
     pub fn open(
         path: PathBuf,
         intent: Intent,
+        aim: Aim,
         preferences: &Preferences,
         repaint: &RepaintNotifier,
     ) -> Self {
@@ -79,7 +82,7 @@ impl Source {
             let notices = library.notices.iter().map(ToString::to_string).collect();
             Ok((
                 Shelf::of(library.entries),
-                Scanned { intent, notices, main_song: library.main_song },
+                Scanned { intent, aim, notices, main_song: library.main_song },
             ))
         });
         let scan =

@@ -48,7 +48,7 @@ pub fn show(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, shown: Option<&Shown>)
             .help("Finds the sample's pitch, and retunes its tones to match.");
         if button.clicked(ui, rect.cut_right(82.0, 10.0)) {
             let settings = shown.settings.unwrap_or(shown.original.settings());
-            desk.document.work(
+            desk.work(
                 "Detect the root",
                 jobs::detect_root(shown.original.clone(), &bank, shown.index, settings),
             );
@@ -81,12 +81,11 @@ pub fn show(ui: &mut Ui, mut rect: Rect, desk: &mut Desk, shown: Option<&Shown>)
         text::name(ui, rect, "Sample name", sound_name(&bank, tone.sound), Type::Strong)
     }) {
         match tone.sound {
-            Sound::Sample(index) => desk.document.work(
+            Sound::Sample(index) => desk.work(
                 "Rename the sample",
                 jobs::change_sample(&bank, index, move |sample| sample.name.clone_from(&name)),
             ),
             Sound::Stream(index) => desk
-                .document
                 .work("Rename the stream", jobs::rename_stream(bank.streams[index].clone(), name)),
             Sound::Noise { .. } => {}
         }

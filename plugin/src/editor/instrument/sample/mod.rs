@@ -170,13 +170,12 @@ impl SampleCard {
         };
         let Some(stored) = shown.settings else {
             if fields::native(ui, controls, &mut marks) {
-                desk.document
-                    .work("Take the sample as a recording", reencode(shown.original.settings()));
+                desk.work("Take the sample as a recording", reencode(shown.original.settings()));
             } else if marks != before {
                 let blocks =
                     marks.loop_start.map(|start| start / BLOCK_SAMPLES..marks.end / BLOCK_SAMPLES);
                 let moves = move |sample: &mut _| edits::set_loop(sample, blocks.clone());
-                desk.document.work("Move the loop", jobs::change_sample(&bank, shown.index, moves));
+                desk.work("Move the loop", jobs::change_sample(&bank, shown.index, moves));
                 self.awaits_hearing = true;
             }
             return;
@@ -196,13 +195,13 @@ impl SampleCard {
                     .find_loop(&settings)
                     .ok_or_else(|| "The sound is too short or too quiet to loop.".into())
             };
-            desk.document.work(
+            desk.work(
                 "Find a loop",
                 jobs::reencode(shown.original.clone(), &bank, shown.index, find),
             );
             self.awaits_hearing = true;
         } else if settings != stored {
-            desk.document.work("Encode the sample", reencode(settings));
+            desk.work("Encode the sample", reencode(settings));
             (self.draft, self.awaits_hearing) = (Some(settings), true);
             ui.ctx().request_repaint();
         }

@@ -1,20 +1,30 @@
 //! What all of the instrument's views share: the bank, what is selected in it, and the way to the sound.
 
+mod moves;
+
 use std::sync::Arc;
 
 use egui::{Id, Ui};
 use nice_plug::prelude::ParamSetter;
-use spume_bank::{Bank, FIRST_KIT, Program, Tone};
-use spume_engine::{KIT_PART, Remote, Snapshot, Source, VoiceSnapshot};
+use spume_bank::{Bank, Program, Tone};
+use spume_engine::{PARTS, Remote, Snapshot, Source, VoiceSnapshot};
 
 use super::player::Player;
 use super::saving::Saving;
+use crate::editor::document::jobs::Job;
 use crate::editor::document::{Document, edits};
 use crate::editor::files::Preferences;
 use crate::editor::lane::Outcome;
 use crate::editor::notices::Notices;
 use crate::editor::widgets::param;
 use crate::params::InstrumentParams;
+
+/// The part and the program that were selected when the user asked for something slow.
+#[derive(Clone, Copy)]
+pub struct Aim {
+    part: u8,
+    program: u8,
+}
 
 pub struct Desk {
     pub params: Arc<InstrumentParams>,
@@ -36,6 +46,8 @@ pub struct Desk {
     followed: Option<(u8, u8)>,
     /// The user has chosen `program`, and the part is yet to be told.
     chosen: bool,
+    /// Where edits have moved parts, until the host has been told.
+    untold: [Option<u8>; PARTS],
     changed: bool,
 }
 
@@ -56,6 +68,7 @@ impl Desk {
             key: 60,
             followed: None,
             chosen: false,
+            untold: [None; PARTS],
             changed: false,
             params,
         }
@@ -84,7 +97,8 @@ impl Desk {
 
     /// The value of a part's program parameter.
     pub fn setting(&self, part: u8) -> u8 {
-        self.params.parts[usize::from(part)].program.value() as u8
+        let part = usize::from(part);
+        self.untold[part].unwrap_or(self.params.parts[part].program.value() as u8)
     }
 
     /// The voices that sound the program that is shown.
@@ -99,7 +113,7 @@ impl Desk {
     }
 
     /// Before the views: takes in what the audio thread, the host and the workers have done.
-    pub fn follow(&mut self, ui: &Ui, setter: &ParamSetter) {
+    pub fn follow(&mut self, ui: &Ui) {
         let snapshot = self.remote().snapshot();
         let is_new = std::mem::replace(&mut self.snapshot, snapshot) != snapshot;
         // A host that stops calling leaves the last peak standing, which must not hold a meter up.
@@ -109,34 +123,40 @@ impl Desk {
             ui.ctx().request_repaint_after_secs(0.1);
         }
 
-        if let Some((program, tone)) = self.document.follow(&mut self.notices) {
-            self.choose_program(program);
-            self.tone = tone.or_else(|| edits::tone_near(self.program()?, self.key)).unwrap_or(0);
-        }
-        self.params.shared.announce_edits(setter);
+        self.follow_document();
         self.player.follow(ui, &self.snapshot, &mut self.notices);
         self.saving.follow(ui, &mut self.notices);
         self.follow_part();
     }
 
+    /// Needs no frame.
+    pub fn follow_document(&mut self) {
+        // With no window to tell the host, it may have moved the part again.
+        for (untold, part) in self.untold.iter_mut().zip(&self.params.parts) {
+            *untold = untold.and(Some(part.program.value() as u8));
+        }
+        let Some((part, (program, tone))) = self.document.follow(&mut self.notices) else { return };
+        self.move_with_edit(part, program);
+        if part == self.part {
+            self.show_program(program);
+            self.tone = tone.or_else(|| edits::tone_near(self.program()?, self.key)).unwrap_or(0);
+        }
+    }
+
     /// After the views.
     pub fn finish(&mut self, ui: &Ui, setter: &ParamSetter) {
-        // On part 10 a melodic program's number means a kit, so there it is only shown.
-        let has_kits = self.bank().programs.range(FIRST_KIT..).next().is_some();
-        let reachable = self.part != KIT_PART || self.program >= FIRST_KIT || !has_kits;
-        if std::mem::take(&mut self.chosen) && self.program != self.setting(self.part) {
-            if reachable {
-                param::set(
-                    setter,
-                    &self.params.parts[usize::from(self.part)].program,
-                    self.program.into(),
-                );
-            } else {
-                self.notices.set_status(
-                    "Part 10 plays only drum kits. Choose another part to play this program.",
-                );
+        if std::mem::take(&mut self.chosen)
+            && self.program != self.setting(self.part)
+            && self.check_reach(self.part, self.program)
+        {
+            self.untold[usize::from(self.part)] = Some(self.program);
+        }
+        for (untold, part) in self.untold.iter_mut().zip(&self.params.parts) {
+            if let Some(number) = untold.take() {
+                param::set(setter, &part.program, number.into());
             }
         }
+        self.params.shared.announce_edits(setter);
         if std::mem::take(&mut self.changed) {
             // Views that were drawn before the change are out of date.
             ui.ctx().request_repaint();
@@ -235,6 +255,24 @@ impl Desk {
         self.notices.check(&format!("{label} failed"), made)
     }
 
+    /// Queues a slow change to the bank, for the selected part.
+    pub fn work(&mut self, label: &str, change: impl Job) {
+        self.document.work(label, self.part, change);
+    }
+
+    pub fn aim(&self) -> Aim {
+        Aim { part: self.part, program: self.program }
+    }
+
+    /// Lets `queue` see the selection as it was.
+    pub fn with_aim<T>(&mut self, aim: Aim, queue: impl FnOnce(&mut Self) -> T) -> T {
+        let present = self.aim();
+        (self.part, self.program) = (aim.part, aim.program);
+        let queued = queue(self);
+        (self.part, self.program) = (present.part, present.program);
+        queued
+    }
+
     pub fn edit_program<T>(
         &mut self,
         label: &str,
@@ -256,16 +294,14 @@ impl Desk {
         if let Some(label) = self.document.undo_label() {
             self.notices.set_status(format!("Undone: {label}"));
         }
-        self.document.undo();
-        self.changed = true;
+        self.retrace(Document::undo);
     }
 
     pub fn redo(&mut self) {
         if let Some(label) = self.document.redo_label() {
             self.notices.set_status(format!("Redone: {label}"));
         }
-        self.document.redo();
-        self.changed = true;
+        self.retrace(Document::redo);
     }
 
     pub fn is_busy(&self) -> bool {
