@@ -50,6 +50,12 @@ impl Session {
         );
     }
 
+    fn open_path(&self, search: Pos2, path: &Path) {
+        self.mouse(search, "click 1");
+        run("xdotool", &format!("type --delay 40 {}", path.display()));
+        run("xdotool", "key Return");
+    }
+
     fn capture(&self, to: &str) -> String {
         let [width, height] = self.window.size;
         run("import", &format!("-window root -crop {width}x{height}+0+0 +repage {to}"))
@@ -130,9 +136,8 @@ fn instrument(library: &Library, folder: &Path) {
     session.mouse(key, "mouseup 1");
 
     made::wav(&folder.join("typed.wav"), 440.0, 0.5);
-    session.mouse(place(&mut twin, "Search"), "click 1");
-    run("xdotool", &format!("type --delay 40 {}", folder.join("typed.wav").display()));
-    run("xdotool", "key Return");
+    let search = place(&mut twin, "Search");
+    session.open_path(search, &folder.join("typed.wav"));
     session.until("a typed path opens", |session| {
         session.plugin.shown("Part 1 Program").unwrap().ends_with("typed")
     });
@@ -154,9 +159,20 @@ fn instrument(library: &Library, folder: &Path) {
 
     let mut reopened = library.create("Spume").unwrap();
     reopened.load(&state).unwrap();
-    let session = Session::open(reopened, 1.0);
+    let mut session = Session::open(reopened, 1.0);
     assert_eq!(session.window.size, size);
-    session.close("instrument-reopened.png");
+
+    made::wav(&folder.join("long.wav"), 440.0, 120.0);
+    let revision = session.plugin.shown("Bank Revision").unwrap();
+    session.open_path(search, &folder.join("long.wav"));
+    session.until("the import begins", |session| {
+        session.plugin.shown("Bank Revision").unwrap() != revision
+    });
+    let (mut plugin, start) = (session.close("instrument-reopened.png"), Instant::now());
+    while !plugin.shown("Part 1 Program").unwrap().ends_with("long") {
+        assert!(start.elapsed() < Duration::from_secs(60), "the import ends with its window");
+        std::thread::sleep(Duration::from_millis(20));
+    }
 }
 
 fn effect(library: &Library) {
