@@ -106,7 +106,10 @@ fn the_real_windows_take_clicks_and_keep_their_size() {
     let Some(folder) = std::env::var_os(INSIDE) else {
         let folder = tempfile::tempdir().unwrap();
         let mut command = Command::new("xvfb-run");
-        command.args(["--auto-servernum", "--server-args=-screen 0 1920x1200x24"]).arg(&program);
+        // Left to itself the server restarts whenever its last client leaves, and drops new ones.
+        command
+            .args(["--auto-servernum", "--server-args=-noreset -screen 0 1920x1200x24"])
+            .arg(&program);
         command
             .args(["--ignored", "--nocapture", "the_real_windows"])
             .env(INSIDE, folder.path())
