@@ -205,7 +205,7 @@ fn full_bank() -> Bank {
 fn main() -> Result<(), Box<dyn Error>> {
     let folder = tempfile::tempdir()?;
     let path = |name: &str| folder.path().join(name);
-    println!("| {:<42} | Median |  Worst |\n|---|---|---|", "CPU of one frame, ms");
+    println!("\n| {:<42} | Median |  Worst |\n|---|---|---|", "CPU of one frame, ms");
     let mut bench = Bench::new();
     bench.report("Opening the window");
     for page in ["Modulation", "Reverb", "Master", "Sound"] {

@@ -38,7 +38,7 @@ fn main() -> io::Result<()> {
     let program_bytes = write_other_data(&other, &folders)?;
 
     println!(
-        "| Scan, two threads | Wall | CPU | Heap | Found | Target |\n|---|---|---|---|---|---|"
+        "\n| Scan, two threads | Wall | CPU | Heap | Found | Target |\n|---|---|---|---|---|---|"
     );
     for (bytes, xa_share, name) in
         [(DISC_BYTES / 4, 4, "mixed"), (DISC_BYTES, 4, "mixed"), (DISC_BYTES, 1, "all XA")]

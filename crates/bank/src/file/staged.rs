@@ -9,6 +9,9 @@ use tempfile::{NamedTempFile, TempPath};
 use super::{folder_of, spare_inputs};
 use crate::{Error, ErrorKind, InFile, Result};
 
+/// Writes this large cost Linux half as much as those of 64 KB.
+const BUFFER_BYTES: usize = 1 << 20;
+
 /// A file being written. It takes its name at [`Staged::commit`], and vanishes if dropped before.
 pub struct Staged {
     path: PathBuf,
@@ -57,7 +60,11 @@ impl Staged {
             // Some file systems have no permissions to set.
             let _ = file.as_file().set_permissions(old.permissions());
         }
-        Ok(Self { path: path.to_owned(), target, out: BufWriter::with_capacity(1 << 16, file) })
+        Ok(Self {
+            path: path.to_owned(),
+            target,
+            out: BufWriter::with_capacity(BUFFER_BYTES, file),
+        })
     }
 
     pub fn commit(self) -> Result<()> {
