@@ -134,8 +134,7 @@ impl Draft {
     /// Leaves out every other program, and the sources that only they play.
     pub fn keep_programs(&mut self, chosen: &[u8]) -> Result<(), Error> {
         keep_programs(&mut self.bank, chosen, &mut self.notes)?;
-        self.zones.retain(|number, _| chosen.contains(number));
-        self.drop_unplayed_sources();
+        self.keep_zones_of(chosen);
         Ok(())
     }
 
@@ -149,9 +148,13 @@ impl Draft {
         let kept: Vec<u8> =
             wanted.iter().flat_map(|&number| whole.sounding_program(number)).collect();
         if keep_programs(&mut self.bank, &kept, &mut Notes::default()).is_ok() {
-            self.zones.retain(|number, _| kept.contains(number));
-            self.drop_unplayed_sources();
+            self.keep_zones_of(&kept);
         }
+    }
+
+    fn keep_zones_of(&mut self, programs: &[u8]) {
+        self.zones.retain(|number, _| programs.contains(number));
+        self.drop_unplayed_sources();
     }
 
     pub fn drop_unplayed_sources(&mut self) {
